@@ -1,0 +1,128 @@
+use super::player::{self, Turns};
+use super::{
+    At, Board, Ending, Game, IllegalMove, InARow, Mark, PlayOutError, Player, Shape, Status,
+    UltimateGame, Variant,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Rules {
+    Grid(Game),
+    Ultimate(UltimateGame),
+}
+
+macro_rules! either {
+    ($rules:expr, $game:ident => $body:expr) => {
+        match $rules {
+            Rules::Grid($game) => $body,
+            Rules::Ultimate($game) => $body,
+        }
+    };
+}
+
+/// A game of any [`Variant`].
+///
+/// A move is two numbers: row and column on a grid, board and cell in an ultimate game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Engine {
+    variant: Variant,
+    rules: Rules,
+}
+
+impl Engine {
+    /// A game with no moves.
+    pub fn new(variant: Variant) -> Self {
+        let checker =
+            |rows, cols, k| InARow::new(rows, cols, k, variant.is_exact(), variant.draws_early());
+        let rules = match variant.shape() {
+            Shape::Grid { rows, cols, k } => {
+                Rules::Grid(Game::on(Board::empty(rows, cols), checker(rows, cols, k)))
+            }
+            Shape::Ultimate { n, k } => {
+                Rules::Ultimate(UltimateGame::sized(n, checker(n, n, k), variant.counts_boards()))
+            }
+        };
+        Self { variant, rules }
+    }
+
+    /// The rules being played.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// Whether [`play`](Self::play) would take this move, and if not, why.
+    pub fn check(&self, major: usize, minor: usize) -> Result<(), IllegalMove> {
+        either!(&self.rules, game => game.check(major, minor))
+    }
+
+    /// Plays for the side to move. An illegal move changes nothing.
+    pub fn play(&mut self, major: usize, minor: usize) -> Result<Status, IllegalMove> {
+        either!(&mut self.rules, game => game.play(major, minor))
+    }
+
+    /// Takes back the last move, even one that ended the game, and returns it.
+    pub fn undo(&mut self) -> Option<At> {
+        either!(&mut self.rules, game => game.undo())
+    }
+
+    /// Lets two players take turns until the game ends or one of them fails to move.
+    pub fn play_out(
+        &mut self,
+        one: &mut Player<'_>,
+        other: &mut Player<'_>,
+    ) -> Result<Status, PlayOutError> {
+        player::play_out(self, one, other)
+    }
+
+    /// Every legal move, in ascending order.
+    pub fn legal_moves(&self) -> Vec<At> {
+        either!(&self.rules, game => game.legal_moves())
+    }
+
+    /// Where the game stands.
+    pub fn status(&self) -> Status {
+        either!(&self.rules, game => game.status())
+    }
+
+    /// Who moves next, or would if the game were not over.
+    pub fn turn(&self) -> Mark {
+        either!(&self.rules, game => game.turn())
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[At] {
+        either!(&self.rules, game => game.moves())
+    }
+
+    /// Which rule ended the game, once it is over.
+    pub fn ending(&self) -> Option<Ending> {
+        either!(&self.rules, game => game.ending())
+    }
+
+    /// The mark in a cell: `None` if the cell is empty or off the board.
+    pub fn get(&self, major: usize, minor: usize) -> Option<Mark> {
+        match &self.rules {
+            Rules::Grid(game) => game.board().get(major, minor),
+            Rules::Ultimate(game) => game.get(major, minor),
+        }
+    }
+
+    /// The game, if it is played on one grid.
+    pub fn as_grid(&self) -> Option<&Game> {
+        if let Rules::Grid(game) = &self.rules { Some(game) } else { None }
+    }
+
+    /// The game, if it is an ultimate one.
+    pub fn as_ultimate(&self) -> Option<&UltimateGame> {
+        if let Rules::Ultimate(game) = &self.rules { Some(game) } else { None }
+    }
+}
+
+impl Turns for Engine {
+    fn standing(&self) -> (Status, Mark) {
+        (self.status(), self.turn())
+    }
+
+    fn take_turn(&mut self, (major, minor): At) -> Result<Status, IllegalMove> {
+        self.play(major, minor)
+    }
+}

@@ -1,0 +1,90 @@
+use super::{At, Engine, IllegalMove, Mark, Status};
+use std::fmt;
+
+/// A way of choosing moves in a game of type `G`: a person at a keyboard, a script, a search.
+pub trait MoveStrategy<G = Engine> {
+    /// A move for the side whose turn it is, or `None` to stop playing.
+    fn choose(&mut self, game: &G) -> Option<At>;
+}
+
+impl<G, F: FnMut(&G) -> Option<At>> MoveStrategy<G> for F {
+    fn choose(&mut self, game: &G) -> Option<At> {
+        self(game)
+    }
+}
+
+/// A mark, and the strategy that plays it.
+pub struct Player<'a, G = Engine> {
+    mark: Mark,
+    strategy: Box<dyn MoveStrategy<G> + 'a>,
+}
+
+impl<'a, G> Player<'a, G> {
+    /// A player of `mark`.
+    pub fn new(mark: Mark, strategy: impl MoveStrategy<G> + 'a) -> Self {
+        Self { mark, strategy: Box::new(strategy) }
+    }
+
+    /// The side that this player has.
+    pub fn mark(&self) -> Mark {
+        self.mark
+    }
+
+    /// Asks the strategy for a move.
+    pub fn choose(&mut self, game: &G) -> Option<At> {
+        self.strategy.choose(game)
+    }
+}
+
+impl<G> fmt::Debug for Player<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Player").field("mark", &self.mark).finish_non_exhaustive()
+    }
+}
+
+/// Why two players did not finish a game. The moves made so far stand, and play can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayOutError {
+    /// The two players have one mark.
+    #[error("both players are {0}")]
+    SameMark(Mark),
+    /// That side's strategy chose no move.
+    #[error("{0} stopped playing")]
+    Stopped(Mark),
+    /// A strategy chose an illegal move.
+    #[error("{mark} chose {at:?}, but {cause}")]
+    Illegal {
+        /// Whose strategy it was.
+        mark: Mark,
+        /// What it chose.
+        at: At,
+        /// Why that was refused.
+        cause: IllegalMove,
+    },
+}
+
+/// What [`play_out`] needs of a game.
+pub(super) trait Turns {
+    fn standing(&self) -> (Status, Mark);
+    fn take_turn(&mut self, at: At) -> Result<Status, IllegalMove>;
+}
+
+pub(super) fn play_out<G: Turns>(
+    game: &mut G,
+    one: &mut Player<'_, G>,
+    other: &mut Player<'_, G>,
+) -> Result<Status, PlayOutError> {
+    if one.mark == other.mark {
+        return Err(PlayOutError::SameMark(one.mark));
+    }
+    loop {
+        let (status, mark) = game.standing();
+        if status.is_over() {
+            return Ok(status);
+        }
+        let choice = if mark == one.mark { one.choose(game) } else { other.choose(game) };
+        let at = choice.ok_or(PlayOutError::Stopped(mark))?;
+        game.take_turn(at).map_err(|cause| PlayOutError::Illegal { mark, at, cause })?;
+    }
+}

@@ -1,0 +1,7 @@
+//! Ultimate tic-tac-toe and its relatives.
+//!
+//! [`engine`] has the rules and [`protocol`] the wire messages. With `default-features = false`
+//! that is all, and no database or HTTP server is built.
+
+pub mod engine;
+pub mod protocol;

@@ -1,0 +1,57 @@
+use super::RoomCode;
+use serde::{Deserialize, Serialize};
+
+/// The cause of an `error`, for programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    NotAPlayer,
+    NotStarted,
+    GameOver,
+    Stale,
+    NotYourTurn,
+    OutOfRange,
+    WrongBoard,
+    BoardClosed,
+    CellTaken,
+    BadMessage,
+    HelloFirst,
+    UnsupportedProtocol,
+    BadToken,
+    BadName,
+    BadVariant,
+    BadClock,
+    NoSuchRoom,
+    RoomFull,
+    NotSeeking,
+    NoOffer,
+    NotAllowed,
+    RateLimited,
+    TooMany,
+    /// The one error whose request may still have taken effect.
+    Unavailable,
+    #[serde(other)]
+    Unknown,
+}
+
+/// An `error` message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Refusal {
+    pub code: ErrorCode,
+    /// A sentence for a person.
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room: Option<RoomCode>,
+}
+
+impl Refusal {
+    /// An error that names no request and no room.
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), id: None, room: None }
+    }
+}

@@ -1,0 +1,255 @@
+//! What the server sends.
+
+use super::{CancelReason, Clock, Outcome, Phase, Proposal, Reason, Refusal, RoomCode};
+use crate::engine::{At, ByMark, Mark, Shape, Variant};
+use serde::{Deserialize, Serialize};
+
+/// A message from the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    Welcome(Welcome),
+    #[non_exhaustive]
+    Seeking {
+        variant: Variant,
+        clock: Option<Clock>,
+    },
+    #[non_exhaustive]
+    Cancelled {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<CancelReason>,
+    },
+    Room(Box<Room>),
+    Moved(Moved),
+    Ended(Ended),
+    #[non_exhaustive]
+    Offered {
+        room: RoomCode,
+        #[serde(flatten)]
+        offer: Offer,
+    },
+    /// `by` is the side that declined.
+    #[non_exhaustive]
+    Declined {
+        room: RoomCode,
+        what: Proposal,
+        by: Mark,
+    },
+    #[non_exhaustive]
+    Rematch {
+        room: RoomCode,
+        next: RoomCode,
+    },
+    Presence(Presence),
+    #[non_exhaustive]
+    Chat {
+        room: RoomCode,
+        from: Identity,
+        text: String,
+    },
+    #[non_exhaustive]
+    Left {
+        room: RoomCode,
+    },
+    Lobby(Lobby),
+    Pong,
+    #[non_exhaustive]
+    Ok {
+        id: i64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        room: Option<RoomCode>,
+    },
+    Error(Refusal),
+    /// A type from a later version of the protocol.
+    #[serde(other)]
+    Unknown,
+}
+
+/// The answer to `hello`.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Welcome {
+    pub protocol: u64,
+    pub version: String,
+    pub player: Identity,
+    pub token: String,
+    pub url: Option<String>,
+    pub rooms: Vec<OwnRoom>,
+}
+
+/// Leaves out the token, which must not reach a log.
+impl std::fmt::Debug for Welcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Welcome").field("player", &self.player).finish_non_exhaustive()
+    }
+}
+
+/// Who someone is. Names are not unique; ids are.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Identity {
+    pub id: String,
+    pub name: String,
+}
+
+/// One of a player's unfinished games.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OwnRoom {
+    pub room: RoomCode,
+    pub variant: Variant,
+    pub you: Mark,
+    pub status: Phase,
+}
+
+/// A room's whole state. It replaces all that the client knew.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Room {
+    pub room: RoomCode,
+    pub variant: Variant,
+    pub shape: Shape,
+    pub status: Phase,
+    pub you: Option<Mark>,
+    pub players: ByMark<Option<Seat>>,
+    pub rev: u64,
+    pub moves: Vec<At>,
+    pub turn: Option<Mark>,
+    pub next_board: Option<usize>,
+    pub boards: Option<String>,
+    pub clock: Option<Clock>,
+    #[serde(flatten)]
+    pub times: Times,
+    pub offers: Vec<Offer>,
+    pub spectators: usize,
+    pub rated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Line>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<RoomCode>,
+}
+
+/// Whoever has one side of a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Seat {
+    pub id: String,
+    pub name: String,
+    pub online: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
+}
+
+/// The time fields. Each counts from when the message was sent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Times {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<ByMark<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub running: Option<Mark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starts_in_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub abort_in_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim_in_ms: Option<ByMark<Option<u64>>>,
+}
+
+/// An offer that awaits its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Offer {
+    pub what: Proposal,
+    pub by: Mark,
+    /// How many moves an undo takes back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<usize>,
+}
+
+/// What won the game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Line {
+    Cells(Vec<At>),
+    Boards(Vec<usize>),
+}
+
+/// A move that is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Moved {
+    pub room: RoomCode,
+    pub rev: u64,
+    pub mark: Mark,
+    pub at: At,
+    pub turn: Option<Mark>,
+    pub next_board: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boards: Option<String>,
+    #[serde(flatten)]
+    pub times: Times,
+    /// The open offers, if the move changed them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offers: Option<Vec<Offer>>,
+}
+
+/// The end of a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ended {
+    pub room: RoomCode,
+    pub rev: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<ByMark<u64>>,
+    pub result: Outcome,
+    pub reason: Reason,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Line>,
+}
+
+/// Who is in a room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Presence {
+    pub room: RoomCode,
+    pub online: ByMark<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim_in_ms: Option<ByMark<Option<u64>>>,
+    pub spectators: usize,
+}
+
+/// Who is waiting, and what is being played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lobby {
+    pub online: usize,
+    pub seeks: Vec<ListedSeek>,
+    pub rooms: Vec<ListedRoom>,
+}
+
+/// The seeks for one kind of game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ListedSeek {
+    pub variant: Variant,
+    pub clock: Option<Clock>,
+    pub rated: bool,
+    pub count: usize,
+}
+
+/// A game in play that anyone may watch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ListedRoom {
+    pub room: RoomCode,
+    pub variant: Variant,
+    pub players: ByMark<Seat>,
+    pub spectators: usize,
+}

@@ -1,0 +1,54 @@
+//! The messages that travel over the WebSocket, as JSON. `docs/protocol.md` is the manual.
+//!
+//! The protocol grows by addition, so most types here are `#[non_exhaustive]`, and names that this
+//! version does not know are read as `Unknown`.
+//!
+//! ```
+//! use ninefold::protocol::{Event, Request};
+//!
+//! let request = Request::play("7gq4-m2kd".parse()?, (4, 0), Some(0)).to_json(None);
+//! assert_eq!(request, r#"{"type":"move","room":"7GQ4M2KD","at":[4,0],"rev":0}"#);
+//! assert_eq!(serde_json::from_str::<Event>(r#"{"type":"fireworks"}"#)?, Event::Unknown);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// Fields carry the wire's names, which the manual defines once.
+#![allow(missing_docs)]
+
+mod clock;
+mod code;
+mod error;
+mod event;
+mod request;
+mod text;
+mod words;
+
+pub use clock::{Clock, ClockError};
+pub use code::{BadRoomCode, RoomCode};
+pub use error::{ErrorCode, Refusal};
+pub use event::{
+    Ended, Event, Identity, Line, ListedRoom, ListedSeek, Lobby, Moved, Offer, OwnRoom, Presence,
+    Room, Seat, Times, Welcome,
+};
+pub use request::{Create, Hello, Request, Seek};
+pub use text::{TextError, clean_chat, clean_name, printable};
+pub use words::{CancelReason, Outcome, Phase, Proposal, Reason, Side};
+
+use crate::engine::{Variant, VariantError};
+
+/// The version that `hello` and `welcome` name.
+pub const VERSION: u64 = 1;
+
+/// The longest side that is played online or drawn in a terminal: one letter for each column.
+const MAX_SIDE: usize = 26;
+
+/// Reads a variant's name, and refuses a grid with a side over 26.
+pub fn parse_variant(name: &str) -> Result<Variant, VariantError> {
+    let too_large = VariantError::SideOutOfRange { max: MAX_SIDE };
+    let variant: Variant = name.parse().map_err(|error| match error {
+        VariantError::SideOutOfRange { .. } => too_large,
+        other => other,
+    })?;
+    let (rows, cols) = variant.grid_size();
+    if rows.max(cols) > MAX_SIDE { Err(too_large) } else { Ok(variant) }
+}

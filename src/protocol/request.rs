@@ -1,0 +1,166 @@
+//! What clients send.
+
+use super::{Clock, Proposal, RoomCode, Side};
+use crate::engine::At;
+use serde::{Deserialize, Serialize};
+
+/// A message from a client. Variants with named fields are built by the function of that name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    Hello(Hello),
+    Seek(Seek),
+    Cancel,
+    Create(Create),
+    #[non_exhaustive]
+    Join {
+        room: RoomCode,
+    },
+    #[non_exhaustive]
+    Watch {
+        room: RoomCode,
+    },
+    #[non_exhaustive]
+    Leave {
+        room: RoomCode,
+    },
+    #[non_exhaustive]
+    List {
+        follow: Option<bool>,
+    },
+    /// Built by [`Request::play`].
+    #[non_exhaustive]
+    Move {
+        room: RoomCode,
+        at: At,
+        rev: Option<u64>,
+    },
+    #[non_exhaustive]
+    Offer {
+        room: RoomCode,
+        what: Proposal,
+        rev: Option<u64>,
+    },
+    #[non_exhaustive]
+    Accept {
+        room: RoomCode,
+        what: Proposal,
+        rev: Option<u64>,
+    },
+    #[non_exhaustive]
+    Decline {
+        room: RoomCode,
+        what: Proposal,
+    },
+    #[non_exhaustive]
+    Resign {
+        room: RoomCode,
+    },
+    #[non_exhaustive]
+    Claim {
+        room: RoomCode,
+    },
+    #[non_exhaustive]
+    Chat {
+        room: RoomCode,
+        text: String,
+    },
+    Ping,
+}
+
+/// The first request on a socket.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hello {
+    pub name: Option<String>,
+    pub token: Option<String>,
+    pub bot: Option<bool>,
+    pub protocol: Option<u64>,
+}
+
+/// Leaves out the token, which must not reach a log.
+impl std::fmt::Debug for Hello {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Hello").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// Asks to be paired with anyone who wants the same game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Seek {
+    pub variant: Option<String>,
+    pub clock: Option<Clock>,
+    pub rated: Option<bool>,
+    pub bots: Option<bool>,
+}
+
+/// Opens a room for whoever is given its code.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Create {
+    pub variant: Option<String>,
+    pub clock: Option<Clock>,
+    pub side: Option<Side>,
+    pub computer: Option<u8>,
+    pub unlisted: Option<bool>,
+}
+
+impl Request {
+    pub fn join(room: RoomCode) -> Self {
+        Self::Join { room }
+    }
+
+    pub fn watch(room: RoomCode) -> Self {
+        Self::Watch { room }
+    }
+
+    pub fn leave(room: RoomCode) -> Self {
+        Self::Leave { room }
+    }
+
+    pub fn list(follow: bool) -> Self {
+        Self::List { follow: Some(follow) }
+    }
+
+    pub fn play(room: RoomCode, at: At, rev: Option<u64>) -> Self {
+        Self::Move { room, at, rev }
+    }
+
+    pub fn offer(room: RoomCode, what: Proposal, rev: Option<u64>) -> Self {
+        Self::Offer { room, what, rev }
+    }
+
+    pub fn accept(room: RoomCode, what: Proposal, rev: Option<u64>) -> Self {
+        Self::Accept { room, what, rev }
+    }
+
+    pub fn decline(room: RoomCode, what: Proposal) -> Self {
+        Self::Decline { room, what }
+    }
+
+    pub fn resign(room: RoomCode) -> Self {
+        Self::Resign { room }
+    }
+
+    pub fn claim(room: RoomCode) -> Self {
+        Self::Claim { room }
+    }
+
+    pub fn chat(room: RoomCode, text: impl Into<String>) -> Self {
+        Self::Chat { room, text: text.into() }
+    }
+
+    /// The text of the frame. With an `id`, the server answers with one `ok` or one `error`.
+    pub fn to_json(&self, id: Option<i64>) -> String {
+        #[derive(Serialize)]
+        struct Numbered<'a> {
+            #[serde(flatten)]
+            request: &'a Request,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            id: Option<i64>,
+        }
+        serde_json::to_string(&Numbered { request: self, id }).expect("requests are plain data")
+    }
+}

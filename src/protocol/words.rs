@@ -1,0 +1,121 @@
+//! The protocol's small vocabularies.
+
+use crate::engine::{Ending, Mark};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// A room's `status`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Phase {
+    Waiting,
+    Playing,
+    Over,
+}
+
+/// A match's `result`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    X,
+    O,
+    Draw,
+    Aborted,
+}
+
+impl Outcome {
+    /// A win for `mark`.
+    pub fn won_by(mark: Mark) -> Self {
+        match mark {
+            Mark::X => Outcome::X,
+            Mark::O => Outcome::O,
+        }
+    }
+}
+
+/// Why a match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    Line,
+    NoMoves,
+    NoLineLeft,
+    Count,
+    Resignation,
+    Timeout,
+    Agreement,
+    Abandoned,
+    #[serde(other)]
+    Unknown,
+}
+
+impl From<Ending> for Reason {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Line => Reason::Line,
+            Ending::NoMoves => Reason::NoMoves,
+            Ending::NoLineLeft => Reason::NoLineLeft,
+            Ending::Count => Reason::Count,
+        }
+    }
+}
+
+/// `what` an offer offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Proposal {
+    Undo,
+    Draw,
+    Rematch,
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for Proposal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Proposal::Undo => "undo",
+            Proposal::Draw => "draw",
+            Proposal::Rematch => "rematch",
+            Proposal::Unknown => "unknown",
+        })
+    }
+}
+
+/// The side that a room's creator asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    X,
+    O,
+    #[default]
+    Random,
+}
+
+impl Side {
+    /// The mark asked for, drawing lots for `Random`.
+    pub fn choose(self) -> Mark {
+        match self {
+            Side::X => Mark::X,
+            Side::O => Mark::O,
+            Side::Random => Mark::BOTH[usize::from(rand::random::<bool>())],
+        }
+    }
+}
+
+/// Why a seek ended without a `cancel`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CancelReason {
+    /// The same player sent another seek.
+    Replaced,
+    /// Another game of the same player started.
+    Playing,
+    #[serde(other)]
+    Unknown,
+}
