@@ -5,3 +5,8 @@
 
 pub mod engine;
 pub mod protocol;
+
+#[cfg(feature = "server")]
+mod referee;
+#[cfg(feature = "server")]
+mod store;

@@ -1,0 +1,63 @@
+//! The only place where the stored part of a match changes.
+
+use super::{Fact, Finish, Record, Referee, Time};
+use crate::protocol::Phase;
+
+impl Referee {
+    /// `None` if the record cannot follow those before it.
+    pub(super) fn apply(&mut self, record: &Record) -> Option<()> {
+        match (&record.fact, self.phase()) {
+            (Fact::Seated { mark, person }, Phase::Waiting) if self.seats[*mark].is_none() => {
+                self.seats[*mark] = Some(person.clone());
+                self.begin_turn(record.at);
+                // Nobody has been away from a game that had not begun.
+                for since in [&mut self.offline_since.x, &mut self.offline_since.o] {
+                    *since = since.map(|_| record.at);
+                }
+            }
+            (&Fact::Moved { at, left_ms }, Phase::Playing) => {
+                let mark = self.engine.turn();
+                self.engine.play(at.0, at.1).ok()?;
+                if let Some(clocks) = &mut self.clocks {
+                    clocks.moved(mark, left_ms);
+                }
+                self.has_moved[mark] = true;
+                self.move_changed_offers = self.offers.moved(mark);
+                self.rev += 1;
+                self.begin_turn(record.at);
+            }
+            (&Fact::Undone { plies }, Phase::Playing) => {
+                for _ in 0..plies {
+                    self.engine.undo()?;
+                    if let Some(clocks) = &mut self.clocks {
+                        clocks.undo(self.engine.turn());
+                    }
+                }
+                self.offers.close_all();
+                self.undos += 1;
+                self.rev += 1;
+                self.begin_turn(record.at);
+            }
+            (&Fact::Offered { what, by }, _) => self.offers.offer(what, by),
+            (&Fact::Declined { what, by }, _) => self.offers.decline(what, by),
+            (&Fact::Ended { result, reason, time_ms }, Phase::Waiting | Phase::Playing) => {
+                if let Some((clocks, time_ms)) = self.clocks.as_mut().zip(time_ms) {
+                    clocks.left_ms = time_ms;
+                }
+                self.offers.close_all();
+                self.finish = Some(Finish { result, reason, at: record.at });
+            }
+            (&Fact::Rematched { next }, Phase::Over) => {
+                self.offers.close_all();
+                self.next = Some(next);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn begin_turn(&mut self, at: Time) {
+        self.turn_began = at;
+        self.untold_turn = true;
+    }
+}

@@ -1,0 +1,42 @@
+use crate::engine::{ByMark, Mark};
+use crate::protocol::Clock;
+
+const MAX_REFUND_MS: u64 = 300;
+
+/// What a move may be refunded for a socket with this round trip.
+pub fn allowance(round_trip_ms: u64) -> u64 {
+    round_trip_ms.min(MAX_REFUND_MS)
+}
+
+/// Both clocks as they stood when the current turn began.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clocks {
+    pub left_ms: ByMark<u64>,
+    increment_ms: u64,
+    /// The mover's time before each move, for undo.
+    before: Vec<u64>,
+}
+
+impl Clocks {
+    pub fn new(clock: Clock) -> Self {
+        let left_ms = ByMark::from_fn(|_| clock.initial_ms);
+        Self { left_ms, increment_ms: clock.increment_ms, before: Vec::new() }
+    }
+
+    /// The mover's time after a move, or `None` if it came too late.
+    pub fn after_move(&self, mark: Mark, took_ms: u64, round_trip_ms: u64) -> Option<u64> {
+        let charged = took_ms.saturating_sub(allowance(round_trip_ms));
+        let left = self.left_ms[mark].saturating_sub(charged);
+        (left > 0).then_some(left + self.increment_ms)
+    }
+
+    pub fn moved(&mut self, mark: Mark, left_ms: u64) {
+        self.before.push(std::mem::replace(&mut self.left_ms[mark], left_ms));
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        if let Some(before) = self.before.pop() {
+            self.left_ms[mark] = before;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! What players may do, and when.
+
+use super::{Fact, Person, Referee, Refused, Time};
+use crate::engine::{At, Mark};
+use crate::protocol::{Outcome, Phase, Proposal, Reason, RoomCode};
+
+/// Something that only a player may ask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Move { at: At, rev: Option<u64>, round_trip_ms: u64 },
+    Offer { what: Proposal, rev: Option<u64> },
+    Accept { what: Proposal, rev: Option<u64> },
+    Decline { what: Proposal },
+    Resign,
+    Claim,
+}
+
+impl Referee {
+    /// Gives `person` their own seat back, under their present name, or else the free one.
+    pub fn sit(&mut self, now: Time, person: &Person) -> Result<Mark, Refused> {
+        if let Some(mark) = self.seat_of(person.id) {
+            if let Some(seated) = &mut self.seats[mark] {
+                seated.name.clone_from(&person.name);
+            }
+            return Ok(mark);
+        }
+        let free = Mark::BOTH.into_iter().find(|&mark| self.seats[mark].is_none());
+        let mark = free.ok_or(Refused::RoomFull)?;
+        if self.phase() == Phase::Over {
+            return Err(Refused::GameOver);
+        }
+        self.record(now, Fact::Seated { mark, person: person.clone() });
+        Ok(mark)
+    }
+
+    /// Decides a command of the side `by`. `mint` names the new room if a rematch is agreed.
+    pub fn handle(
+        &mut self,
+        now: Time,
+        by: Mark,
+        command: Command,
+        mint: impl FnOnce() -> RoomCode,
+    ) -> Result<(), Refused> {
+        match command {
+            Command::Move { at, rev, round_trip_ms } => self.play(now, by, at, rev, round_trip_ms),
+            Command::Offer { what, rev } => self.offer(now, by, what, rev, mint),
+            Command::Accept { what, rev } => {
+                self.require_offer(by, what, rev)?;
+                self.agree(now, by.other(), what, mint)
+            }
+            Command::Decline { what } => {
+                self.require_offer(by, what, None)?;
+                self.record(now, Fact::Declined { what, by });
+                Ok(())
+            }
+            Command::Resign => self.resign(now, by),
+            Command::Claim => self.claim(now, by),
+        }
+    }
+
+    fn play(
+        &mut self,
+        now: Time,
+        by: Mark,
+        at: At,
+        rev: Option<u64>,
+        round_trip_ms: u64,
+    ) -> Result<(), Refused> {
+        self.require_playing()?;
+        self.require_rev(rev)?;
+        if by != self.engine.turn() {
+            return Err(Refused::NotYourTurn);
+        }
+        self.engine.check(at.0, at.1).map_err(Refused::Illegal)?;
+        let left_ms = match (&self.clocks, self.clock_start()) {
+            (Some(clocks), Some(start)) => clocks.after_move(by, now.since(start), round_trip_ms),
+            (Some(clocks), None) => Some(clocks.left_ms[by]),
+            (None, _) => Some(0),
+        };
+        // The flag waited for the side's slowest socket, and this move came by a faster one.
+        let Some(left_ms) = left_ms else {
+            self.end(now, Outcome::won_by(by.other()), Reason::Timeout);
+            return Err(Refused::GameOver);
+        };
+        self.record(now, Fact::Moved { at, left_ms });
+        if let Some(ending) = self.engine.ending() {
+            let result = self.engine.status().winner().map_or(Outcome::Draw, Outcome::won_by);
+            self.end(now, result, ending.into());
+        }
+        Ok(())
+    }
+
+    fn offer(
+        &mut self,
+        now: Time,
+        by: Mark,
+        what: Proposal,
+        rev: Option<u64>,
+        mint: impl FnOnce() -> RoomCode,
+    ) -> Result<(), Refused> {
+        match what {
+            Proposal::Rematch => self.require_rematchable()?,
+            _ => self.require_playing()?,
+        }
+        self.require_rev(rev)?;
+        if what == Proposal::Undo {
+            self.require_undoable(by)?;
+        } else if self.offers.is_open(what, by.other()) {
+            return self.agree(now, by.other(), what, mint);
+        }
+        self.offers.check_new(what, by)?;
+        self.record(now, Fact::Offered { what, by });
+        Ok(())
+    }
+
+    fn agree(
+        &mut self,
+        now: Time,
+        asker: Mark,
+        what: Proposal,
+        mint: impl FnOnce() -> RoomCode,
+    ) -> Result<(), Refused> {
+        match what {
+            Proposal::Undo => self.record(now, Fact::Undone { plies: self.undo_plies(asker) }),
+            Proposal::Draw => self.end(now, Outcome::Draw, Reason::Agreement),
+            Proposal::Rematch => self.record(now, Fact::Rematched { next: mint() }),
+            Proposal::Unknown => return Err(Refused::NoOffer(what)),
+        }
+        Ok(())
+    }
+
+    fn resign(&mut self, now: Time, by: Mark) -> Result<(), Refused> {
+        if self.phase() == Phase::Over {
+            return Err(Refused::GameOver);
+        }
+        let result =
+            if self.both_have_moved() { Outcome::won_by(by.other()) } else { Outcome::Aborted };
+        self.end(now, result, Reason::Resignation);
+        Ok(())
+    }
+
+    fn claim(&mut self, now: Time, by: Mark) -> Result<(), Refused> {
+        self.require_playing()?;
+        if !self.is_claimable() {
+            return Err(Refused::Unclaimable);
+        }
+        let from = self.claim_from(by).ok_or(Refused::NotAbandoned)?;
+        if now < from {
+            return Err(Refused::ClaimTooEarly(from.since(now).div_ceil(1_000)));
+        }
+        self.end(now, Outcome::won_by(by), Reason::Abandoned);
+        Ok(())
+    }
+
+    pub(super) fn end(&mut self, now: Time, result: Outcome, reason: Reason) {
+        self.record(now, Fact::Ended { result, reason, time_ms: self.time_left(now) });
+    }
+
+    /// How many moves an undo takes back, to reach the position before `asker`'s last one.
+    pub(super) fn undo_plies(&self, asker: Mark) -> usize {
+        if self.engine.turn() == asker { 2 } else { 1 }
+    }
+
+    fn require_playing(&self) -> Result<(), Refused> {
+        match self.phase() {
+            Phase::Waiting => Err(Refused::NotStarted),
+            Phase::Playing => Ok(()),
+            Phase::Over => Err(Refused::GameOver),
+        }
+    }
+
+    fn require_rev(&self, rev: Option<u64>) -> Result<(), Refused> {
+        match rev {
+            Some(rev) if rev != self.rev => Err(Refused::Stale { rev: self.rev }),
+            _ => Ok(()),
+        }
+    }
+
+    fn require_offer(&self, to: Mark, what: Proposal, rev: Option<u64>) -> Result<(), Refused> {
+        if what != Proposal::Rematch {
+            self.require_playing()?;
+        }
+        self.require_rev(rev)?;
+        self.offers.is_open(what, to.other()).then_some(()).ok_or(Refused::NoOffer(what))
+    }
+
+    fn require_undoable(&self, asker: Mark) -> Result<(), Refused> {
+        if self.setup.rated {
+            Err(Refused::RatedUndo)
+        } else if self.engine.moves().len() < self.undo_plies(asker) {
+            Err(Refused::NothingToUndo)
+        } else if self.undos >= self.policy.undos {
+            Err(Refused::TooManyUndos(self.policy.undos))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn require_rematchable(&self) -> Result<(), Refused> {
+        if self.finish.is_none() || self.seats.x.is_none() || self.seats.o.is_none() {
+            Err(Refused::NothingToRematch)
+        } else if self.next.is_some() {
+            Err(Refused::AlreadyRematched)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! One match as a pure state machine: seats, clocks, offers and the result.
+//!
+//! A match is its [`Record`]s. Every change is decided first and then made by applying a record, so
+//! replaying the stored ones gives the same match. The driver's loop is:
+//!
+//! 1. [`Referee::expire`], then [`Referee::sit`] or [`Referee::handle`];
+//! 2. store what [`Referee::take_records`] gives, even after a refusal;
+//! 3. [`Referee::told`], then broadcast [`Referee::announce`] of each record;
+//! 4. sleep until the next command or [`Referee::deadline`].
+
+mod apply;
+mod clocks;
+mod commands;
+mod offers;
+mod record;
+mod refused;
+#[cfg(test)]
+mod tests;
+mod view;
+mod waits;
+
+pub use commands::Command;
+pub use record::{Fact, Person, PlayerId, Record, Setup, Time};
+pub use refused::Refused;
+pub use waits::Wait;
+
+use crate::engine::{ByMark, Engine, Mark};
+use crate::protocol::{Outcome, Phase, Reason, RoomCode};
+use clocks::Clocks;
+use offers::Offers;
+
+/// The waits and counts that an operator may set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Policy {
+    pub first_move_ms: u64,
+    /// How long an opponent must be offline before a claim.
+    pub claim_offline_ms: u64,
+    /// How long an opponent must not move, in an untimed paired game, before a claim.
+    pub claim_idle_ms: u64,
+    /// How long clocks stand after downtime.
+    pub grace_ms: u64,
+    /// How long a neglected game lasts, and how long an empty aborted one is kept.
+    pub expiry_ms: u64,
+    pub undos: u64,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            first_move_ms: 30_000,
+            claim_offline_ms: 60_000,
+            claim_idle_ms: 600_000,
+            grace_ms: 15_000,
+            expiry_ms: 30 * 24 * 3_600_000,
+            undos: 200,
+        }
+    }
+}
+
+/// Whether the server can take moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Service {
+    /// It has been able to since this time. Nothing before counts against a player.
+    UpSince(Time),
+    /// It cannot, so no clock runs and no wait ends.
+    Down,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Finish {
+    result: Outcome,
+    reason: Reason,
+    at: Time,
+}
+
+/// One match.
+#[derive(Clone, Debug)]
+pub struct Referee {
+    code: RoomCode,
+    setup: Setup,
+    policy: Policy,
+    seats: ByMark<Option<Person>>,
+    engine: Engine,
+    rev: u64,
+    undos: u64,
+    /// Ever: an undo does not reverse it.
+    has_moved: ByMark<bool>,
+    clocks: Option<Clocks>,
+    offers: Offers,
+    turn_began: Time,
+    finish: Option<Finish>,
+    next: Option<RoomCode>,
+
+    // The rest is not stored.
+    service: Service,
+    offline_since: ByMark<Option<Time>>,
+    /// The most that each side's next move could be refunded.
+    allowance_ms: ByMark<u64>,
+    untold_turn: bool,
+    move_changed_offers: bool,
+    records: Vec<Record>,
+}
+
+/// Stored records that no match could have produced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("record {index} of the game cannot follow those before it")]
+pub struct BadHistory {
+    pub index: usize,
+}
+
+impl Referee {
+    /// A new match, which starts once both `seats` are filled.
+    pub fn open(
+        code: RoomCode,
+        setup: Setup,
+        mut seats: ByMark<Option<Person>>,
+        policy: Policy,
+        now: Time,
+    ) -> Self {
+        let mut referee = Self::blank(code, setup, policy, Service::UpSince(now), now);
+        referee.records.push(Record { at: now, fact: Fact::Opened(setup) });
+        for mark in Mark::BOTH {
+            if let Some(person) = seats[mark].take() {
+                referee.record(now, Fact::Seated { mark, person });
+            }
+        }
+        referee
+    }
+
+    /// The match that `records` describe, with nobody online.
+    pub fn replay(
+        code: RoomCode,
+        records: &[Record],
+        policy: Policy,
+        service: Service,
+        now: Time,
+    ) -> Result<Self, BadHistory> {
+        let Some(&Record { at, fact: Fact::Opened(setup) }) = records.first() else {
+            return Err(BadHistory { index: 0 });
+        };
+        let mut referee = Self::blank(code, setup, policy, service, at);
+        for (index, record) in records.iter().enumerate().skip(1) {
+            referee.apply(record).ok_or(BadHistory { index })?;
+        }
+        // A turn from the future means that the machine's clock was set back across a restart.
+        if let Service::UpSince(since) = service
+            && referee.turn_began > now
+        {
+            referee.turn_began = Time(since.0.saturating_sub(1));
+        }
+        referee.offline_since = ByMark::from_fn(|_| Some(now));
+        referee.untold_turn = false;
+        Ok(referee)
+    }
+
+    fn blank(code: RoomCode, setup: Setup, policy: Policy, service: Service, now: Time) -> Self {
+        Self {
+            code,
+            setup,
+            policy,
+            seats: ByMark::default(),
+            engine: Engine::new(setup.variant),
+            rev: 0,
+            undos: 0,
+            has_moved: ByMark::default(),
+            clocks: setup.clock.map(Clocks::new),
+            offers: Offers::default(),
+            turn_began: now,
+            finish: None,
+            next: None,
+            service,
+            offline_since: ByMark::from_fn(|_| Some(now)),
+            allowance_ms: ByMark::default(),
+            untold_turn: false,
+            move_changed_offers: false,
+            records: Vec::new(),
+        }
+    }
+
+    /// The rematch that was agreed, with sides swapped.
+    pub fn open_rematch(&self, now: Time) -> Option<Self> {
+        let seats = ByMark::from_fn(|mark| self.seats[mark.other()].clone());
+        Some(Self::open(self.next?, self.setup, seats, self.policy, now))
+    }
+
+    /// What has been decided since the last call. It must be stored before anyone is told.
+    pub fn take_records(&mut self) -> Vec<Record> {
+        std::mem::take(&mut self.records)
+    }
+
+    /// The records are stored. A new turn counts from here, so nobody pays for a slow disk.
+    pub fn told(&mut self, now: Time) {
+        if std::mem::take(&mut self.untold_turn) {
+            self.turn_began = self.turn_began.max(now);
+        }
+    }
+
+    /// Notes that the server has stopped, or started again, to take moves.
+    pub fn set_service(&mut self, service: Service) {
+        self.service = service;
+    }
+
+    /// Notes the slowest round trip among a side's sockets, or `None` if it has none. Tells whether
+    /// the side came or went.
+    pub fn set_presence(&mut self, mark: Mark, round_trip_ms: Option<u64>, now: Time) -> bool {
+        self.allowance_ms[mark] = round_trip_ms.map_or(0, clocks::allowance);
+        let changed = round_trip_ms.is_some() != self.is_online(mark);
+        if changed {
+            self.offline_since[mark] = round_trip_ms.is_none().then_some(now);
+        }
+        changed
+    }
+
+    pub fn code(&self) -> RoomCode {
+        self.code
+    }
+
+    pub fn setup(&self) -> Setup {
+        self.setup
+    }
+
+    pub fn person(&self, mark: Mark) -> Option<&Person> {
+        self.seats[mark].as_ref()
+    }
+
+    pub fn seat_of(&self, player: PlayerId) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&mark| self.person(mark).is_some_and(|p| p.id == player))
+    }
+
+    pub fn has_moved(&self, mark: Mark) -> bool {
+        self.has_moved[mark]
+    }
+
+    pub fn result(&self) -> Option<Outcome> {
+        self.finish.map(|finish| finish.result)
+    }
+
+    pub fn phase(&self) -> Phase {
+        match (&self.finish, &self.seats) {
+            (Some(_), _) => Phase::Over,
+            (None, ByMark { x: Some(_), o: Some(_) }) => Phase::Playing,
+            (None, _) => Phase::Waiting,
+        }
+    }
+
+    fn both_have_moved(&self) -> bool {
+        self.has_moved.x && self.has_moved.o
+    }
+
+    fn is_online(&self, mark: Mark) -> bool {
+        self.offline_since[mark].is_none()
+    }
+
+    fn record(&mut self, at: Time, fact: Fact) {
+        let record = Record { at, fact };
+        self.apply(&record).expect("a fact is checked before it is recorded");
+        self.records.push(record);
+    }
+}

@@ -1,0 +1,92 @@
+//! What a match is made of.
+
+use crate::engine::{At, ByMark, Mark, Variant};
+use crate::protocol::{Clock, Outcome, Proposal, Reason, RoomCode};
+use std::fmt;
+use std::ops::Add;
+
+/// Milliseconds since the Unix epoch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time(pub u64);
+
+impl Time {
+    /// The milliseconds since `earlier`, or 0 if that is still to come.
+    pub fn since(self, earlier: Time) -> u64 {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+impl Add<u64> for Time {
+    type Output = Time;
+
+    fn add(self, millis: u64) -> Time {
+        Time(self.0.saturating_add(millis))
+    }
+}
+
+/// A player's public id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PlayerId(pub [u8; 16]);
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&hex::encode(self.0))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Person {
+    pub id: PlayerId,
+    pub name: String,
+    pub bot: bool,
+}
+
+/// What is fixed when a match opens, and kept by its rematch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    pub variant: Variant,
+    pub clock: Option<Clock>,
+    /// Made by the lobby, and not by invitation.
+    pub paired: bool,
+    pub rated: bool,
+    pub unlisted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub at: Time,
+    pub fact: Fact,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Opened(Setup),
+    Seated {
+        mark: Mark,
+        person: Person,
+    },
+    Moved {
+        at: At,
+        /// The mover's clock after the move, or 0 in an untimed game.
+        left_ms: u64,
+    },
+    Offered {
+        what: Proposal,
+        by: Mark,
+    },
+    Declined {
+        what: Proposal,
+        by: Mark,
+    },
+    Undone {
+        plies: usize,
+    },
+    Ended {
+        result: Outcome,
+        reason: Reason,
+        time_ms: Option<ByMark<u64>>,
+    },
+    Rematched {
+        next: RoomCode,
+    },
+}

@@ -1,0 +1,135 @@
+//! A match as the wire shows it.
+
+use super::{Fact, Referee, Time, Wait};
+use crate::engine::{ByMark, Mark, Status};
+use crate::protocol::{
+    Ended, Event, Line, Moved, Offer, Phase, Presence, Proposal, Reason, Room, Seat, Times,
+};
+
+impl Referee {
+    /// The whole state, as the side `you` or a spectator sees it.
+    pub fn snapshot(&self, now: Time, you: Option<Mark>, spectators: usize) -> Room {
+        let variant = self.setup.variant;
+        Room {
+            room: self.code,
+            variant,
+            shape: variant.shape(),
+            status: self.phase(),
+            you,
+            players: ByMark::from_fn(|mark| self.seat(mark)),
+            rev: self.rev,
+            moves: self.engine.moves().to_vec(),
+            turn: self.turn(),
+            next_board: self.next_board(),
+            boards: self.boards(),
+            clock: self.setup.clock,
+            times: self.times(now),
+            offers: self.open_offers(),
+            spectators,
+            rated: self.setup.rated,
+            result: self.result(),
+            reason: self.finish.map(|finish| finish.reason),
+            line: self.line(),
+            next: self.next,
+        }
+    }
+
+    /// The event for a fact that was just recorded, or `None` if it takes a new snapshot.
+    pub fn announce(&self, fact: &Fact, now: Time) -> Option<Event> {
+        let room = self.code;
+        Some(match *fact {
+            Fact::Opened(_) | Fact::Seated { .. } | Fact::Undone { .. } => return None,
+            Fact::Moved { at, .. } => Event::Moved(Moved {
+                room,
+                rev: self.rev,
+                mark: self.engine.turn().other(),
+                at,
+                turn: self.turn(),
+                next_board: self.next_board(),
+                boards: self.boards(),
+                times: self.times(now),
+                offers: self.move_changed_offers.then(|| self.open_offers()),
+            }),
+            Fact::Offered { what, by } => Event::Offered { room, offer: self.show_offer(what, by) },
+            Fact::Declined { what, by } => Event::Declined { room, what, by },
+            Fact::Ended { result, reason, time_ms } => Event::Ended(Ended {
+                room,
+                rev: self.rev,
+                time_ms,
+                result,
+                reason,
+                line: self.line(),
+            }),
+            Fact::Rematched { next } => Event::Rematch { room, next },
+        })
+    }
+
+    pub fn presence(&self, now: Time, spectators: usize) -> Presence {
+        Presence {
+            room: self.code,
+            online: ByMark::from_fn(|mark| self.is_online(mark)),
+            claim_in_ms: self.claim_in(now),
+            spectators,
+        }
+    }
+
+    pub fn seat(&self, mark: Mark) -> Option<Seat> {
+        self.person(mark).map(|person| Seat {
+            id: person.id.to_string(),
+            name: person.name.clone(),
+            online: self.is_online(mark),
+            bot: person.bot,
+        })
+    }
+
+    fn turn(&self) -> Option<Mark> {
+        (self.phase() != Phase::Over).then(|| self.engine.turn())
+    }
+
+    fn next_board(&self) -> Option<usize> {
+        self.turn().and(self.engine.as_ultimate()?.next_board())
+    }
+
+    fn boards(&self) -> Option<String> {
+        let letter = |status| match status {
+            Status::InProgress => '.',
+            Status::Won(Mark::X) => 'x',
+            Status::Won(Mark::O) => 'o',
+            Status::Draw => '=',
+        };
+        Some(self.engine.as_ultimate()?.boards().map(letter).collect())
+    }
+
+    fn line(&self) -> Option<Line> {
+        self.finish.filter(|finish| finish.reason == Reason::Line)?;
+        match self.engine.as_ultimate() {
+            Some(game) => Some(Line::Boards(game.winning_line())),
+            None => Some(Line::Cells(self.engine.as_grid()?.winning_line())),
+        }
+    }
+
+    fn times(&self, now: Time) -> Times {
+        let start = self.clock_start();
+        let abort = self.deadline().filter(|_| self.wait() == Some(Wait::FirstMove));
+        Times {
+            time_ms: self.time_left(now),
+            running: start.and(self.turn()),
+            starts_in_ms: start.filter(|&start| start > now).map(|start| start.since(now)),
+            abort_in_ms: abort.map(|abort| abort.since(now)),
+            claim_in_ms: self.claim_in(now),
+        }
+    }
+
+    fn claim_in(&self, now: Time) -> Option<ByMark<Option<u64>>> {
+        let waits = ByMark::from_fn(|mark| self.claim_from(mark).map(|from| from.since(now)));
+        waits.x.or(waits.o).map(|_| waits)
+    }
+
+    fn open_offers(&self) -> Vec<Offer> {
+        self.offers.open().iter().map(|&(what, by)| self.show_offer(what, by)).collect()
+    }
+
+    fn show_offer(&self, what: Proposal, by: Mark) -> Offer {
+        Offer { what, by, plies: (what == Proposal::Undo).then(|| self.undo_plies(by)) }
+    }
+}

@@ -1,0 +1,104 @@
+//! Everything that depends on the time. It is all derived from when the turn began and since when
+//! the server has been up, so a match gives the same answers however often it is reloaded.
+
+use super::{Referee, Service, Time};
+use crate::engine::{ByMark, Mark};
+use crate::protocol::{Outcome, Phase, Reason};
+
+/// What a match is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// A first move in a paired game.
+    FirstMove,
+    /// The mover's flag.
+    Flag,
+    /// Any move at all, in a game with no running clock.
+    Neglect,
+    /// The deletion of an aborted game with no moves. The driver carries it out.
+    Deletion,
+}
+
+impl Referee {
+    /// What the match is waiting for, if anything.
+    pub fn wait(&self) -> Option<Wait> {
+        match self.phase() {
+            Phase::Over => {
+                let empty = self.result() == Some(Outcome::Aborted) && !self.has_moved.x;
+                empty.then_some(Wait::Deletion)
+            }
+            Phase::Playing if self.setup.paired && !self.both_have_moved() => Some(Wait::FirstMove),
+            Phase::Playing if self.clocks.is_some() && self.both_have_moved() => Some(Wait::Flag),
+            Phase::Playing | Phase::Waiting => Some(Wait::Neglect),
+        }
+    }
+
+    /// When that wait ends. No wait ends while the server is down.
+    pub fn deadline(&self) -> Option<Time> {
+        let up_since = self.up_since()?;
+        let mover = self.engine.turn();
+        Some(match self.wait()? {
+            Wait::FirstMove => self.turn_began.max(up_since) + self.policy.first_move_ms,
+            Wait::Flag => {
+                self.clock_start()?
+                    + self.clocks.as_ref()?.left_ms[mover]
+                    + self.allowance_ms[mover]
+            }
+            Wait::Neglect => self.turn_began + self.policy.expiry_ms,
+            Wait::Deletion => self.finish?.at + self.policy.expiry_ms,
+        })
+    }
+
+    /// Ends the match if its deadline has come.
+    pub fn expire(&mut self, now: Time) {
+        if self.deadline().is_none_or(|deadline| now < deadline) {
+            return;
+        }
+        match self.wait() {
+            Some(Wait::Flag) => {
+                self.end(now, Outcome::won_by(self.engine.turn().other()), Reason::Timeout);
+            }
+            Some(Wait::FirstMove | Wait::Neglect) => {
+                self.end(now, Outcome::Aborted, Reason::Abandoned);
+            }
+            Some(Wait::Deletion) | None => {}
+        }
+    }
+
+    /// When the mover's clock started or will start, if it runs.
+    pub(super) fn clock_start(&self) -> Option<Time> {
+        let up_since = self.up_since().filter(|_| self.wait() == Some(Wait::Flag))?;
+        let interrupted = self.turn_began < up_since;
+        Some(if interrupted { up_since + self.policy.grace_ms } else { self.turn_began })
+    }
+
+    pub(super) fn time_left(&self, now: Time) -> Option<ByMark<u64>> {
+        let mut left = self.clocks.as_ref()?.left_ms;
+        if let Some(start) = self.clock_start() {
+            let mover = self.engine.turn();
+            left[mover] = left[mover].saturating_sub(now.since(start));
+        }
+        Some(left)
+    }
+
+    pub(super) fn is_claimable(&self) -> bool {
+        self.phase() == Phase::Playing && (self.setup.paired || self.clocks.is_some())
+    }
+
+    /// From when `mark` may claim the game, if nothing changes.
+    pub(super) fn claim_from(&self, mark: Mark) -> Option<Time> {
+        let up_since = self.up_since().filter(|_| self.is_claimable())?;
+        let opponent = mark.other();
+        let offline = self.offline_since[opponent]
+            .map(|since| since.max(up_since) + self.policy.claim_offline_ms);
+        let idle = (self.clocks.is_none() && self.engine.turn() == opponent)
+            .then(|| self.turn_began.max(up_since) + self.policy.claim_idle_ms);
+        offline.into_iter().chain(idle).min()
+    }
+
+    fn up_since(&self) -> Option<Time> {
+        match self.service {
+            Service::UpSince(since) => Some(since),
+            Service::Down => None,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A record as bytes: a format version, the time, and a [`Stored`], in postcard's encoding.
+//!
+//! These types are apart from the referee's and the wire's so that those can change freely. Here,
+//! position is meaning: add variants and table entries at the end, and change nothing else.
+
+use super::StoreError;
+use crate::engine::{ByMark, Mark};
+use crate::protocol::{Clock, Outcome, Proposal, Reason};
+use crate::referee::{Fact, Person, PlayerId, Record, Setup, Time};
+use serde::{Deserialize, Serialize};
+
+const VERSION: u8 = 1;
+
+const PROPOSALS: [Proposal; 3] = [Proposal::Undo, Proposal::Draw, Proposal::Rematch];
+const OUTCOMES: [Outcome; 4] = [Outcome::X, Outcome::O, Outcome::Draw, Outcome::Aborted];
+const REASONS: [Reason; 8] = [
+    Reason::Line,
+    Reason::NoMoves,
+    Reason::NoLineLeft,
+    Reason::Count,
+    Reason::Resignation,
+    Reason::Timeout,
+    Reason::Agreement,
+    Reason::Abandoned,
+];
+
+#[derive(Serialize, Deserialize)]
+enum Stored {
+    Opened { variant: String, clock: Option<(u64, u64)>, paired: bool, rated: bool, unlisted: bool },
+    Seated { mark: usize, player: [u8; 16], bot: bool },
+    Moved { at: (usize, usize), left_ms: u64 },
+    Offered { what: usize, by: usize },
+    Declined { what: usize, by: usize },
+    Undone { plies: usize },
+    Ended { result: usize, reason: usize, time_ms: Option<(u64, u64)> },
+    Rematched { next: String },
+}
+
+pub fn encode(record: &Record) -> Vec<u8> {
+    let stored = match record.fact {
+        Fact::Opened(Setup { variant, clock, paired, rated, unlisted }) => {
+            let clock = clock.map(|clock| (clock.initial_ms, clock.increment_ms));
+            Stored::Opened { variant: variant.to_string(), clock, paired, rated, unlisted }
+        }
+        Fact::Seated { mark, ref person } => {
+            Stored::Seated { mark: index(&Mark::BOTH, mark), player: person.id.0, bot: person.bot }
+        }
+        Fact::Moved { at, left_ms } => Stored::Moved { at, left_ms },
+        Fact::Offered { what, by } => {
+            Stored::Offered { what: index(&PROPOSALS, what), by: index(&Mark::BOTH, by) }
+        }
+        Fact::Declined { what, by } => {
+            Stored::Declined { what: index(&PROPOSALS, what), by: index(&Mark::BOTH, by) }
+        }
+        Fact::Undone { plies } => Stored::Undone { plies },
+        Fact::Ended { result, reason, time_ms } => Stored::Ended {
+            result: index(&OUTCOMES, result),
+            reason: index(&REASONS, reason),
+            time_ms: time_ms.map(|time| (time.x, time.o)),
+        },
+        Fact::Rematched { next } => Stored::Rematched { next: next.to_string() },
+    };
+    postcard::to_extend(&(VERSION, record.at.0, stored), Vec::with_capacity(32))
+        .expect("records are plain data")
+}
+
+/// Names are kept once for each player, not in records, so `name_of` supplies them.
+pub fn decode(
+    bytes: &[u8],
+    name_of: impl FnOnce(PlayerId) -> Result<String, StoreError>,
+) -> Result<Record, StoreError> {
+    let damaged = || StoreError::Damaged("record");
+    let Ok((VERSION, at, stored)) = postcard::from_bytes::<(u8, u64, Stored)>(bytes) else {
+        return Err(damaged());
+    };
+    let fact = match stored {
+        Stored::Opened { variant, clock, paired, rated, unlisted } => Fact::Opened(Setup {
+            variant: variant.parse().map_err(|_| damaged())?,
+            clock: clock.map(|(initial_ms, increment_ms)| Clock { initial_ms, increment_ms }),
+            paired,
+            rated,
+            unlisted,
+        }),
+        Stored::Seated { mark, player, bot } => {
+            let id = PlayerId(player);
+            let person = Person { id, name: name_of(id)?, bot };
+            Fact::Seated { mark: entry(&Mark::BOTH, mark)?, person }
+        }
+        Stored::Moved { at, left_ms } => Fact::Moved { at, left_ms },
+        Stored::Offered { what, by } => {
+            Fact::Offered { what: entry(&PROPOSALS, what)?, by: entry(&Mark::BOTH, by)? }
+        }
+        Stored::Declined { what, by } => {
+            Fact::Declined { what: entry(&PROPOSALS, what)?, by: entry(&Mark::BOTH, by)? }
+        }
+        Stored::Undone { plies } => Fact::Undone { plies },
+        Stored::Ended { result, reason, time_ms } => Fact::Ended {
+            result: entry(&OUTCOMES, result)?,
+            reason: entry(&REASONS, reason)?,
+            time_ms: time_ms.map(|(x, o)| ByMark { x, o }),
+        },
+        Stored::Rematched { next } => {
+            Fact::Rematched { next: next.parse().map_err(|_| damaged())? }
+        }
+    };
+    Ok(Record { at: Time(at), fact })
+}
+
+fn index<T: PartialEq>(table: &[T], value: T) -> usize {
+    table.iter().position(|entry| *entry == value).expect("the referee records only known values")
+}
+
+fn entry<T: Copy>(table: &[T], index: usize) -> Result<T, StoreError> {
+    table.get(index).copied().ok_or(StoreError::Damaged("record"))
+}

@@ -1,0 +1,202 @@
+//! A back end that forgets everything when the server stops.
+
+use super::{
+    Answer, Backend, Conflict, Cursor, GameId, NewGame, StoreError, StoredGame, StoredPlayer,
+    Summary, Write, Written, codec, seated,
+};
+use crate::engine::Variant;
+use crate::protocol::{Phase, RoomCode};
+use crate::referee::{PlayerId, Record, Time};
+use futures::FutureExt;
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::sync::{Mutex, PoisonError};
+
+/// The oldest finished games make way beyond this many, so that memory stays bounded.
+const FINISHED_GAMES: usize = 50_000;
+
+pub struct Memory(Mutex<Tables>);
+
+#[derive(Default)]
+struct Tables {
+    games: BTreeMap<GameId, Game>,
+    codes: HashMap<RoomCode, GameId>,
+    players: HashMap<PlayerId, Player>,
+    due: BTreeSet<(Time, GameId)>,
+    finished: VecDeque<GameId>,
+    keep_finished: usize,
+    last_id: i64,
+}
+
+struct Game {
+    code: RoomCode,
+    variant: Variant,
+    summary: Summary,
+    count: u32,
+    /// Each encoded record, after a byte that gives its length.
+    bytes: Vec<u8>,
+}
+
+#[derive(Default)]
+struct Player {
+    name: String,
+    games: usize,
+    unfinished: BTreeSet<GameId>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::keeping(FINISHED_GAMES)
+    }
+}
+
+impl Memory {
+    pub(super) fn keeping(keep_finished: usize) -> Self {
+        Self(Mutex::new(Tables { keep_finished, ..Tables::default() }))
+    }
+
+    fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Tables) -> Result<T, StoreError>,
+    ) -> Answer<T> {
+        let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        std::future::ready(work(&mut tables)).boxed()
+    }
+}
+
+impl Backend for Memory {
+    fn commit(&self, writes: Vec<Write>) -> Answer<Vec<Written>> {
+        self.with(|tables| Ok(writes.into_iter().map(|write| tables.write(write)).collect()))
+    }
+
+    fn game(&self, code: RoomCode) -> Answer<Option<StoredGame>> {
+        self.with(|tables| tables.codes.get(&code).map(|&id| tables.read(id)).transpose())
+    }
+
+    fn player(&self, id: PlayerId) -> Answer<Option<StoredPlayer>> {
+        self.with(|tables| {
+            Ok(tables.players.get(&id).map(|player| {
+                let games = player.unfinished.iter().map(|game| &tables.games[game]);
+                let rooms = games.filter_map(|g| g.summary.own_room(g.code, g.variant, id));
+                StoredPlayer { name: player.name.clone(), unfinished: rooms.collect() }
+            }))
+        })
+    }
+
+    fn due(&self, by: Time) -> Answer<Vec<RoomCode>> {
+        self.with(|tables| {
+            let due = tables.due.iter().take_while(|&&(due, _)| due <= by);
+            Ok(due.map(|(_, id)| tables.games[id].code).collect())
+        })
+    }
+
+    fn close(&self) -> Answer<()> {
+        self.with(|_| Ok(()))
+    }
+}
+
+impl Tables {
+    fn write(&mut self, write: Write) -> Written {
+        match write {
+            Write::Create(game) => self.create(&game).map(Some),
+            Write::Append { at, records, summary, rematch } => {
+                self.check(at)?;
+                if let Some(game) = rematch {
+                    self.create(&game)?;
+                }
+                self.append(at.game, &records, summary);
+                Ok(Some(at.after(&records)))
+            }
+            Write::Delete(at) => {
+                self.check(at)?;
+                self.delete(at.game);
+                Ok(None)
+            }
+            Write::Rename(id, name) => {
+                self.players.entry(id).and_modify(|player| player.name = name);
+                Ok(None)
+            }
+            Write::Probe => Ok(None),
+        }
+    }
+
+    fn check(&self, at: Cursor) -> Result<(), Conflict> {
+        self.games.get(&at.game).filter(|game| game.count == at.seq).map(drop).ok_or(Conflict)
+    }
+
+    fn create(&mut self, new: &NewGame) -> Result<Cursor, Conflict> {
+        let &NewGame { code, variant, summary, .. } = new;
+        if self.codes.contains_key(&code) {
+            return Err(Conflict);
+        }
+        self.last_id += 1;
+        let id = GameId(self.last_id);
+        self.codes.insert(code, id);
+        let blank = Summary { phase: Phase::Waiting, due: None, ..summary };
+        self.games.insert(id, Game { code, variant, summary: blank, count: 0, bytes: Vec::new() });
+        self.append(id, &new.records, Some(summary));
+        Ok(Cursor { game: id, seq: 0 }.after(&new.records))
+    }
+
+    fn append(&mut self, id: GameId, records: &[Record], summary: Option<Summary>) {
+        let Some(game) = self.games.get_mut(&id) else { return };
+        for bytes in records.iter().map(codec::encode) {
+            game.bytes.push(u8::try_from(bytes.len()).expect("records are short"));
+            game.bytes.extend(bytes);
+            game.count += 1;
+        }
+        for person in seated(records) {
+            let player = self.players.entry(person.id).or_default();
+            player.name.clone_from(&person.name);
+            player.games += 1;
+            player.unfinished.insert(id);
+        }
+        let Some(new) = summary else { return };
+        let old = std::mem::replace(&mut game.summary, new);
+        if let Some(due) = old.due {
+            self.due.remove(&(due, id));
+        }
+        self.due.extend(new.due.map(|due| (due, id)));
+        if new.phase == Phase::Over && old.phase != Phase::Over {
+            for player in [new.players.x, new.players.o].into_iter().flatten() {
+                self.players.entry(player).and_modify(|player| _ = player.unfinished.remove(&id));
+            }
+            self.finished.push_back(id);
+            if self.finished.len() > self.keep_finished
+                && let Some(oldest) = self.finished.pop_front()
+            {
+                self.delete(oldest);
+            }
+        }
+    }
+
+    fn delete(&mut self, id: GameId) {
+        let Some(Game { code, summary, .. }) = self.games.remove(&id) else { return };
+        self.codes.remove(&code);
+        if let Some(due) = summary.due {
+            self.due.remove(&(due, id));
+        }
+        for seated in [summary.players.x, summary.players.o].into_iter().flatten() {
+            let Some(player) = self.players.get_mut(&seated) else { continue };
+            player.unfinished.remove(&id);
+            player.games -= 1;
+            if player.games == 0 {
+                self.players.remove(&seated);
+            }
+        }
+    }
+
+    fn read(&self, id: GameId) -> Result<StoredGame, StoreError> {
+        let game = &self.games[&id];
+        let name_of = |player| {
+            self.players.get(&player).map(|p| p.name.clone()).ok_or(StoreError::Damaged("player"))
+        };
+        let mut records = Vec::with_capacity(game.count as usize);
+        let mut rest = game.bytes.as_slice();
+        while let [length, tail @ ..] = rest {
+            let record;
+            (record, rest) = tail.split_at(usize::from(*length));
+            records.push(codec::decode(record, name_of)?);
+        }
+        Ok(StoredGame { records, summary: game.summary, end: Cursor { game: id, seq: game.count } })
+    }
+}

@@ -1,0 +1,142 @@
+//! What is kept: each game's records, a summary row to find it by, and the names of those who play.
+//!
+//! A back end implements [`Backend`] and must pass `suite.rs`. [`Store`] puts one writer in front
+//! of it, which commits whatever is waiting in one transaction.
+
+mod codec;
+mod memory;
+mod sqlite;
+#[cfg(test)]
+mod suite;
+mod writer;
+
+pub use memory::Memory;
+pub use sqlite::{OpenError, Sqlite};
+pub use writer::{Health, Store};
+
+use crate::engine::{ByMark, Mark, Variant};
+use crate::protocol::{Outcome, OwnRoom, Phase, RoomCode};
+use crate::referee::{Fact, Person, PlayerId, Record, Time};
+use futures::future::BoxFuture;
+
+/// A game's key. Keys rise, so the records of games in play lie together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GameId(i64);
+
+/// Where a game's next record goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cursor {
+    game: GameId,
+    seq: u32,
+}
+
+impl Cursor {
+    fn after(self, records: &[Record]) -> Self {
+        Self { seq: self.seq + records.len() as u32, ..self }
+    }
+}
+
+/// What can be asked of a game without replaying it. Ordinary moves do not change it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub phase: Phase,
+    pub players: ByMark<Option<PlayerId>>,
+    pub result: Option<Outcome>,
+    /// The game must be in memory by this time. Too early is harmless.
+    pub due: Option<Time>,
+}
+
+impl Summary {
+    fn own_room(&self, room: RoomCode, variant: Variant, player: PlayerId) -> Option<OwnRoom> {
+        let you = Mark::BOTH.into_iter().find(|&mark| self.players[mark] == Some(player))?;
+        (self.phase != Phase::Over).then_some(OwnRoom { room, variant, you, status: self.phase })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct NewGame {
+    pub code: RoomCode,
+    pub variant: Variant,
+    pub records: Vec<Record>,
+    pub summary: Summary,
+}
+
+/// One change, which is made whole or not at all.
+#[derive(Clone, Debug)]
+pub enum Write {
+    Create(Box<NewGame>),
+    Append {
+        at: Cursor,
+        records: Vec<Record>,
+        summary: Option<Summary>,
+        /// Created in the same step, so that no stored game names a rematch that is missing.
+        rematch: Option<Box<NewGame>>,
+    },
+    Delete(Cursor),
+    /// Renames a player who has played, and is otherwise ignored.
+    Rename(PlayerId, String),
+    /// Changes nothing that is read, but fails whenever moves would.
+    Probe,
+}
+
+/// The code is taken, or the cursor is not at the end of its game. Nothing was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conflict;
+
+/// What became of one [`Write`]: after `Create` and `Append`, the game's new end.
+pub type Written = Result<Option<Cursor>, Conflict>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredGame {
+    /// Those of seated players carry their present names.
+    pub records: Vec<Record>,
+    pub summary: Summary,
+    pub end: Cursor,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredPlayer {
+    pub name: String,
+    /// Oldest first.
+    pub unfinished: Vec<OwnRoom>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the game was changed by someone else, or its code is taken")]
+    Conflict,
+    /// The write may or may not have been made.
+    #[error("the store is not taking writes")]
+    Unavailable,
+    #[error("a stored {0} is damaged")]
+    Damaged(&'static str),
+    #[error(transparent)]
+    Backend(Box<dyn std::error::Error + Send + Sync>),
+}
+
+pub type Answer<T> = BoxFuture<'static, Result<T, StoreError>>;
+
+/// A place to keep games. Reads must not wait for a commit, and see every one that has returned.
+pub trait Backend: Send + Sync + 'static {
+    /// Makes the writes durable, in order and in one transaction. A conflict affects only its own
+    /// write. Only one commit runs at a time.
+    fn commit(&self, writes: Vec<Write>) -> Answer<Vec<Written>>;
+
+    fn game(&self, code: RoomCode) -> Answer<Option<StoredGame>>;
+
+    fn player(&self, id: PlayerId) -> Answer<Option<StoredPlayer>>;
+
+    /// The games whose [`Summary::due`] is no later than `by`.
+    fn due(&self, by: Time) -> Answer<Vec<RoomCode>>;
+
+    /// Tidies up after the last commit.
+    fn close(&self) -> Answer<()>;
+}
+
+/// The people whom `records` seat.
+fn seated(records: &[Record]) -> impl Iterator<Item = &Person> {
+    records.iter().filter_map(|record| match &record.fact {
+        Fact::Seated { person, .. } => Some(person),
+        _ => None,
+    })
+}

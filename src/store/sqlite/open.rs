@@ -1,0 +1,131 @@
+//! Locking, checking and upgrading the file.
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+/// "9fld", in the file's header.
+const APPLICATION_ID: i32 = 0x3966_6c64;
+
+/// Entry N takes a store from version N to N + 1. Released entries never change.
+const MIGRATIONS: [&str; 1] = [include_str!("v1.sql")];
+
+/// Checking reads the whole file, which beyond this size would hold up a restart. In a larger one,
+/// damage shows when the damaged game is read.
+const CHECK_UP_TO_BYTES: u64 = 128 << 20;
+
+const SMALLEST_PAGE: u64 = 512;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("another server is using it")]
+    InUse,
+    #[error("it is not a Ninefold store")]
+    Foreign,
+    #[error("a newer Ninefold wrote it: its version is {0}, and this one reads up to {known}", known = MIGRATIONS.len())]
+    Newer(i64),
+    #[error("it is damaged ({0}); restore a backup")]
+    Damaged(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Sqlite(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for OpenError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => OpenError::Foreign,
+            Some(ErrorCode::DatabaseCorrupt) => OpenError::Damaged(error.to_string()),
+            _ => OpenError::Sqlite(error),
+        }
+    }
+}
+
+/// Locks a file beside the store. SQLite's own exclusive mode would shut out backups too.
+pub fn lock(path: &Path) -> Result<File, OpenError> {
+    if path.is_dir() {
+        return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
+    }
+    // Two servers must meet at one lock, even if one came by a symbolic link.
+    let real = if path.exists() { fs::canonicalize(path)? } else { path.to_owned() };
+    let mut name = real.into_os_string();
+    name.push(".lock");
+    let file = File::options().append(true).create(true).open(name)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(OpenError::InUse),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+pub fn writer(path: &Path) -> Result<Connection, OpenError> {
+    let version = if path.exists() { inspect(path)? } else { 0 };
+    let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    db.pragma_update(None, "journal_mode", "WAL")?;
+    db.pragma_update(None, "synchronous", "FULL")?;
+    // On macOS a plain fsync stops at the drive's cache.
+    db.pragma_update(None, "fullfsync", true)?;
+    // A long backup lets the log grow; this shrinks it afterwards.
+    db.pragma_update(None, "journal_size_limit", 16 << 20)?;
+    // Temporary files would need descriptors, which may have run out.
+    db.pragma_update(None, "temp_store", "MEMORY")?;
+    if version < MIGRATIONS.len() {
+        let upgrade = db.transaction()?;
+        for migration in &MIGRATIONS[version..] {
+            upgrade.execute_batch(migration)?;
+        }
+        upgrade.pragma_update(None, "application_id", APPLICATION_ID)?;
+        upgrade.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+        upgrade.commit()?;
+    }
+    open_log(db)
+}
+
+pub fn reader(path: &Path) -> Result<Connection, OpenError> {
+    open_log(connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
+}
+
+/// SQLite opens the log on first use, when no descriptor may be left.
+fn open_log(db: Connection) -> Result<Connection, OpenError> {
+    db.query_row("SELECT count(*) FROM probe", [], |_| Ok(()))?;
+    Ok(db)
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
+    // Absolute, so that SQLite takes no name for a URI or for `:memory:`.
+    let path = std::path::absolute(path)?;
+    let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    db.busy_timeout(Duration::from_secs(1))?;
+    Ok(db)
+}
+
+/// The version of an existing file, read without writing to it. An empty one has version 0.
+fn inspect(path: &Path) -> Result<usize, OpenError> {
+    let size = fs::metadata(path)?.len();
+    // SQLite would take a one-byte file for an empty one.
+    if (1..SMALLEST_PAGE).contains(&size) {
+        return Err(OpenError::Foreign);
+    }
+    let db = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let number = |sql| db.query_row(sql, [], |row| row.get::<_, i64>(0));
+    let (id, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
+    if (id, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0) {
+        return Ok(0);
+    }
+    if id != i64::from(APPLICATION_ID) || version < 1 {
+        return Err(OpenError::Foreign);
+    }
+    if version > MIGRATIONS.len() as i64 {
+        return Err(OpenError::Newer(version));
+    }
+    if size <= CHECK_UP_TO_BYTES {
+        let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return Err(OpenError::Damaged(verdict.replace('\n', " ")));
+        }
+    }
+    Ok(version as usize)
+}

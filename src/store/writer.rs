@@ -1,0 +1,114 @@
+//! Group commit, and knowing whether the back end works.
+
+use super::{Backend, Conflict, Cursor, StoreError, Write, Written};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{sleep, timeout};
+
+const MAX_BATCH: usize = 4096;
+
+/// A commit that takes this long counts as an outage, so that nobody waits on a hung disk.
+const STALL: Duration = Duration::from_secs(3);
+
+const RETRY: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Health {
+    Working,
+    /// Writes are refused at once, until a probe succeeds.
+    Failing,
+}
+
+/// Dropping the reply tells the caller that the store is unavailable.
+type Job = (Write, oneshot::Sender<Written>);
+
+/// The way to a back end. Callers await each write, which bounds the queue.
+pub struct Store {
+    backend: Arc<dyn Backend>,
+    jobs: mpsc::UnboundedSender<Job>,
+}
+
+impl Store {
+    /// Starts the writer. `on_change` hears of an outage before any write is refused, and of its
+    /// end before any is taken.
+    pub fn start(
+        backend: Arc<dyn Backend>,
+        on_change: impl Fn(Health) + Send + Sync + 'static,
+    ) -> Self {
+        let (jobs, queue) = mpsc::unbounded_channel();
+        let writer = Writer { backend: Arc::clone(&backend), queue, on_change };
+        tokio::spawn(writer.run());
+        Self { backend, jobs }
+    }
+
+    /// Returns once the write is durable, with the game's new end after `Create` and `Append`.
+    pub async fn write(&self, write: Write) -> Result<Option<Cursor>, StoreError> {
+        let (reply, written) = oneshot::channel();
+        self.jobs.send((write, reply)).map_err(|_| StoreError::Unavailable)?;
+        written.await.map_err(|_| StoreError::Unavailable)?.map_err(|Conflict| StoreError::Conflict)
+    }
+
+    /// The back end, for reading.
+    pub fn read(&self) -> &dyn Backend {
+        &*self.backend
+    }
+
+    /// Stores what is waiting, and closes the back end.
+    pub async fn close(&self) -> Result<(), StoreError> {
+        self.write(Write::Probe).await?;
+        self.backend.close().await
+    }
+}
+
+struct Writer<F> {
+    backend: Arc<dyn Backend>,
+    queue: mpsc::UnboundedReceiver<Job>,
+    on_change: F,
+}
+
+impl<F: Fn(Health)> Writer<F> {
+    async fn run(mut self) {
+        let mut jobs = Vec::new();
+        while self.queue.recv_many(&mut jobs, MAX_BATCH).await > 0 {
+            let (writes, replies): (Vec<_>, Vec<_>) = jobs.drain(..).unzip();
+            let mut commit = self.backend.commit(writes);
+            let stalled = match timeout(STALL, &mut commit).await {
+                Ok(Ok(written)) => {
+                    for (reply, written) in replies.into_iter().zip(written) {
+                        _ = reply.send(written);
+                    }
+                    continue;
+                }
+                Ok(Err(error)) => {
+                    tracing::error!(%error, "the store failed; play is paused");
+                    None
+                }
+                Err(_) => {
+                    tracing::error!("the store does not answer; play is paused");
+                    Some(commit)
+                }
+            };
+            (self.on_change)(Health::Failing);
+            drop(replies);
+
+            let backend = &self.backend;
+            let recovery = async {
+                if let Some(commit) = stalled {
+                    _ = commit.await;
+                }
+                sleep(RETRY).await;
+                while !matches!(timeout(STALL, backend.commit(vec![Write::Probe])).await, Ok(Ok(_)))
+                {
+                    sleep(RETRY).await;
+                }
+            };
+            tokio::select! {
+                () = recovery => {}
+                () = async { while self.queue.recv().await.is_some() {} } => return,
+            }
+            tracing::info!("the store works again; play resumes");
+            (self.on_change)(Health::Working);
+        }
+    }
+}
