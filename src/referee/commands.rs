@@ -72,10 +72,11 @@ impl Referee {
             return Err(Refused::NotYourTurn);
         }
         self.engine.check(at.0, at.1).map_err(Refused::Illegal)?;
-        let left_ms = match (&self.clocks, self.clock_start()) {
-            (Some(clocks), Some(start)) => clocks.after_move(by, now.since(start), round_trip_ms),
-            (Some(clocks), None) => Some(clocks.left_ms[by]),
-            (None, _) => Some(0),
+        let took_ms = self.clock_start().map_or(0, |start| now.since(start));
+        let left_ms = match &self.clocks {
+            Some(clocks) if self.both_have_moved() => clocks.after_move(by, took_ms, round_trip_ms),
+            Some(clocks) => Some(clocks.left_ms[by]),
+            None => Some(0),
         };
         // The flag waited for the side's slowest socket, and this move came by a faster one.
         let Some(left_ms) = left_ms else {
@@ -100,7 +101,8 @@ impl Referee {
     ) -> Result<(), Refused> {
         match what {
             Proposal::Rematch => self.require_rematchable()?,
-            _ => self.require_playing()?,
+            Proposal::Undo | Proposal::Draw => self.require_playing()?,
+            Proposal::Unknown => return Err(Refused::UnknownProposal),
         }
         self.require_rev(rev)?;
         if what == Proposal::Undo {
@@ -124,7 +126,7 @@ impl Referee {
             Proposal::Undo => self.record(now, Fact::Undone { plies: self.undo_plies(asker) }),
             Proposal::Draw => self.end(now, Outcome::Draw, Reason::Agreement),
             Proposal::Rematch => self.record(now, Fact::Rematched { next: mint() }),
-            Proposal::Unknown => return Err(Refused::NoOffer(what)),
+            Proposal::Unknown => return Err(Refused::UnknownProposal),
         }
         Ok(())
     }
@@ -177,8 +179,10 @@ impl Referee {
     }
 
     fn require_offer(&self, to: Mark, what: Proposal, rev: Option<u64>) -> Result<(), Refused> {
-        if what != Proposal::Rematch {
-            self.require_playing()?;
+        match what {
+            Proposal::Rematch => {}
+            Proposal::Undo | Proposal::Draw => self.require_playing()?,
+            Proposal::Unknown => return Err(Refused::UnknownProposal),
         }
         self.require_rev(rev)?;
         self.offers.is_open(what, to.other()).then_some(()).ok_or(Refused::NoOffer(what))

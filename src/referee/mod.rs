@@ -142,11 +142,15 @@ impl Referee {
         for (index, record) in records.iter().enumerate().skip(1) {
             referee.apply(record).ok_or(BadHistory { index })?;
         }
-        // A turn from the future means that the machine's clock was set back across a restart.
-        if let Service::UpSince(since) = service
-            && referee.turn_began > now
-        {
-            referee.turn_began = Time(since.0.saturating_sub(1));
+        // A turn from the future means that the machine's clock was set back. How long it has
+        // lasted is unknown, so it starts again, with the grace if the server has only just started.
+        if referee.turn_began > now {
+            referee.turn_began = match service {
+                Service::UpSince(since) if now < since + policy.grace_ms => {
+                    Time(since.0.saturating_sub(1))
+                }
+                _ => now,
+            };
         }
         referee.offline_since = ByMark::from_fn(|_| Some(now));
         referee.untold_turn = false;

@@ -18,6 +18,8 @@ pub enum Refused {
     Illegal(IllegalMove),
     #[error("No seat is free in this game, but you can watch it.")]
     RoomFull,
+    #[error("An offer is an undo, a draw or a rematch.")]
+    UnknownProposal,
     #[error("Your opponent has no open {0} offer.")]
     NoOffer(Proposal),
     #[error("Your {0} offer is already open.")]
@@ -59,6 +61,7 @@ impl From<Refused> for Refusal {
             Refused::Illegal(IllegalMove::BoardClosed { .. }) => ErrorCode::BoardClosed,
             Refused::Illegal(IllegalMove::CellTaken) => ErrorCode::CellTaken,
             Refused::RoomFull => ErrorCode::RoomFull,
+            Refused::UnknownProposal => ErrorCode::BadMessage,
             Refused::NoOffer(_) => ErrorCode::NoOffer,
             Refused::TooManyUndos(_) | Refused::TooManyRematchOffers(_) => ErrorCode::TooMany,
             Refused::AlreadyOffered(_)
