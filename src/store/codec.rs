@@ -113,3 +113,30 @@ fn index<T: PartialEq>(table: &[T], value: T) -> usize {
 fn entry<T: Copy>(table: &[T], index: usize) -> Result<T, StoreError> {
     table.get(index).copied().ok_or(StoreError::Damaged("record"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::samples::{a_move, every_kind};
+
+    fn is_damaged(bytes: &[u8]) -> bool {
+        matches!(decode(bytes, |_| Ok(String::new())), Err(StoreError::Damaged("record")))
+    }
+
+    #[test]
+    fn a_record_cut_short_is_damaged() {
+        for bytes in every_kind().iter().flat_map(|game| &game.records).map(encode) {
+            assert!(!is_damaged(&bytes));
+            assert!((0..bytes.len()).all(|length| is_damaged(&bytes[..length])), "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_version_or_word_is_not_guessed_at() {
+        let mut newer = encode(&a_move(1));
+        newer[0] += 1;
+        assert!(is_damaged(&newer));
+        let unknown = Stored::Offered { what: PROPOSALS.len(), by: 0 };
+        assert!(is_damaged(&postcard::to_stdvec(&(VERSION, 0_u64, unknown)).unwrap()));
+    }
+}

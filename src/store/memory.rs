@@ -50,7 +50,7 @@ impl Default for Memory {
 }
 
 impl Memory {
-    pub(super) fn keeping(keep_finished: usize) -> Self {
+    fn keeping(keep_finished: usize) -> Self {
         Self(Mutex::new(Tables { keep_finished, ..Tables::default() }))
     }
 
@@ -145,8 +145,8 @@ impl Tables {
             game.count += 1;
         }
         for person in seated(records) {
-            let player = self.players.entry(person.id).or_default();
-            player.name.clone_from(&person.name);
+            let newcomer = || Player { name: person.name.clone(), ..Player::default() };
+            let player = self.players.entry(person.id).or_insert_with(newcomer);
             player.games += 1;
             player.unfinished.insert(id);
         }
@@ -198,5 +198,43 @@ impl Tables {
             records.push(codec::decode(record, name_of)?);
         }
         Ok(StoredGame { records, summary: game.summary, end: Cursor { game: id, seq: game.count } })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::protocol::Outcome;
+    use crate::store::samples::*;
+
+    #[tokio::test]
+    async fn the_games_that_finished_first_make_way() {
+        let store = Memory::keeping(2);
+        let games = [game(1, 1, Some(2)), game(2, 1, Some(3)), game(3, 1, Some(4))];
+        let in_play = game(4, 1, Some(5));
+        create(&store, &in_play).await;
+        let mut endings = Vec::new();
+        for game in &games {
+            endings.push(summarise(create(&store, game).await, over(game.summary, Outcome::X)));
+        }
+        endings.reverse();
+        store.commit(endings).await.unwrap();
+
+        assert!(read(&store, 1).await.is_some() && read(&store, 2).await.is_some());
+        assert_eq!((read(&store, 3).await, store.player(id(4)).await.unwrap()), (None, None));
+        assert_holds(&store, &in_play).await;
+    }
+
+    #[tokio::test]
+    async fn no_table_grows_with_finished_games() {
+        let store = Memory::keeping(3);
+        for number in 0..100 {
+            let mut game = game(number.into(), number, Some(200));
+            game.summary = over(game.summary, Outcome::Aborted);
+            create(&store, &due_at(5, game)).await;
+        }
+        let Tables { games, codes, players, due, finished, .. } = store.0.into_inner().unwrap();
+        assert_eq!([games.len(), codes.len(), due.len(), finished.len()], [3; 4]);
+        assert_eq!((players.len(), players[&id(200)].unfinished.len()), (4, 0));
     }
 }

@@ -5,6 +5,8 @@
 
 mod codec;
 mod memory;
+#[cfg(test)]
+mod samples;
 mod sqlite;
 #[cfg(test)]
 mod suite;
@@ -72,8 +74,10 @@ pub enum Write {
         /// Created in the same step, so that no stored game names a rematch that is missing.
         rematch: Option<Box<NewGame>>,
     },
+    /// A back end may also forget a player whom this leaves with no game.
     Delete(Cursor),
-    /// Renames a player who has played, and is otherwise ignored.
+    /// Renames a player who has played, and is otherwise ignored. Nothing else renames: a seat in a
+    /// rematch may carry an old name.
     Rename(PlayerId, String),
     /// Changes nothing that is read, but fails whenever moves would.
     Probe,
@@ -126,7 +130,7 @@ pub trait Backend: Send + Sync + 'static {
 
     fn player(&self, id: PlayerId) -> Answer<Option<StoredPlayer>>;
 
-    /// The games whose [`Summary::due`] is no later than `by`.
+    /// The games whose [`Summary::due`] is no later than `by`, earliest first.
     fn due(&self, by: Time) -> Answer<Vec<RoomCode>>;
 
     /// Tidies up after the last commit.

@@ -1,1 +1,191 @@
-//! What every back end must do.
+//! What every back end must do. To add one, give `suite!` a way to make it empty.
+
+use super::samples::*;
+use super::*;
+
+macro_rules! suite {
+    ($backend:ident, $open:expr) => {
+        suite!($backend, $open => [
+            every_kind_of_record_reads_back_the_same,
+            appends_follow_each_other_in_one_commit,
+            a_conflict_affects_only_its_own_write,
+            a_rematch_is_stored_whole_or_not_at_all,
+            a_deleted_game_is_gone_and_its_cursor_is_dead,
+            a_rename_shows_in_every_game_and_outlasts_a_rematch,
+            a_visitor_adds_no_row,
+            a_player_has_their_unfinished_games_oldest_first,
+            due_games_come_earliest_first,
+            a_probe_changes_nothing_that_is_read,
+        ]);
+    };
+    ($backend:ident, $open:expr => [$($case:ident,)*]) => {
+        mod $backend {
+            use super::*;
+            $(
+                #[tokio::test]
+                async fn $case() {
+                    let (store, _kept_alive) = $open;
+                    super::$case(&store).await;
+                    store.close().await.unwrap();
+                }
+            )*
+        }
+    };
+}
+
+suite!(memory, (Memory::default(), ()));
+suite!(sqlite, {
+    let folder = tempfile::tempdir().unwrap();
+    (Sqlite::open(&folder.path().join("ninefold.db")).unwrap(), folder)
+});
+
+async fn every_kind_of_record_reads_back_the_same(store: &dyn Backend) {
+    let games = every_kind();
+    store.commit(games.iter().map(creation).collect()).await.unwrap();
+    for game in &games {
+        assert_holds(store, game).await;
+    }
+    assert_eq!(read(store, 999).await, None);
+}
+
+async fn appends_follow_each_other_in_one_commit(store: &dyn Backend) {
+    let mut game = game(1, 1, Some(2));
+    let start = create(store, &game).await;
+    // Enough to show a sort of sequence numbers as text or as single bytes.
+    let moves: Vec<_> = (0..300).map(a_move).collect();
+    let after = |count| start.after(&moves[..count]);
+    let writes = moves.iter().enumerate().map(|(n, record)| append(after(n), record.clone()));
+    let ends: Vec<_> = (1..=moves.len()).map(|n| Ok(Some(after(n)))).collect();
+    assert_eq!(store.commit(writes.collect()).await.unwrap(), ends);
+    assert_eq!(read(store, 1).await.unwrap().end, after(moves.len()));
+    game.records.extend(moves);
+    assert_holds(store, &game).await;
+}
+
+async fn a_conflict_affects_only_its_own_write(store: &dyn Backend) {
+    let (mut first, second) = (game(1, 1, Some(2)), game(2, 3, None));
+    let at = create(store, &first).await;
+    let writes = vec![
+        append(at, a_move(1)),
+        append(at, seat(Mark::O, 9)),
+        append(Cursor { seq: at.seq + 2, ..at }, a_move(2)),
+        summarise(at, over(first.summary, Outcome::X)),
+        Write::Delete(at),
+        creation(&game(1, 9, None)),
+        creation(&second),
+        creation(&game(2, 9, None)),
+    ];
+    let taken: Vec<_> = store.commit(writes).await.unwrap().iter().map(Result::is_ok).collect();
+    assert_eq!(taken, [true, false, false, false, false, false, true, false]);
+    first.records.push(a_move(1));
+    assert_holds(store, &first).await;
+    assert_holds(store, &second).await;
+    assert_eq!(store.player(id(9)).await.unwrap(), None);
+}
+
+fn rematch(at: Cursor, next: &NewGame) -> Write {
+    let records = vec![record(Fact::Rematched { next: next.code })];
+    Write::Append { at, records, summary: None, rematch: Some(Box::new(next.clone())) }
+}
+
+async fn a_rematch_is_stored_whole_or_not_at_all(store: &dyn Backend) {
+    let (mut old, other, next) = (game(1, 1, Some(2)), game(2, 3, None), game(3, 2, Some(1)));
+    let at = create(store, &old).await;
+    create(store, &other).await;
+
+    assert_eq!(write(store, rematch(at, &game(2, 2, Some(1)))).await, Err(Conflict));
+    assert_eq!(write(store, rematch(Cursor { seq: 1, ..at }, &next)).await, Err(Conflict));
+    assert_holds(store, &old).await;
+    assert_holds(store, &other).await;
+    assert_eq!(read(store, 3).await, None);
+
+    let end = write(store, rematch(at, &next)).await.unwrap();
+    assert_eq!(end, Some(read(store, 1).await.unwrap().end));
+    old.records.push(record(Fact::Rematched { next: next.code }));
+    assert_holds(store, &old).await;
+    assert_holds(store, &next).await;
+}
+
+async fn a_deleted_game_is_gone_and_its_cursor_is_dead(store: &dyn Backend) {
+    let kept = game(1, 1, Some(2));
+    create(store, &kept).await;
+    let at = create(store, &due_at(5, game(2, 1, Some(3)))).await;
+    assert_eq!(write(store, Write::Delete(at)).await, Ok(None));
+    assert_eq!(read(store, 2).await, None);
+    assert_eq!(store.due(Time(u64::MAX)).await.unwrap(), []);
+    assert_eq!((unfinished(store, 1).await, unfinished(store, 3).await), (vec![code(1)], vec![]));
+    assert_holds(store, &kept).await;
+
+    // The newest game's key must not pass to the next one, which is as long.
+    assert!(create(store, &game(3, 4, Some(5))).await.game > at.game);
+    assert_eq!(write(store, append(at, a_move(1))).await, Err(Conflict));
+    assert_eq!(write(store, Write::Delete(at)).await, Err(Conflict));
+}
+
+async fn a_rename_shows_in_every_game_and_outlasts_a_rematch(store: &dyn Backend) {
+    let at = create(store, &game(1, 1, Some(2))).await;
+    assert_eq!(write(store, Write::Rename(id(1), "Ada".into())).await, Ok(None));
+    write(store, rematch(at, &game(2, 2, Some(1)))).await.unwrap();
+    assert_eq!(store.player(id(1)).await.unwrap().unwrap().name, "Ada");
+    for (number, names) in [(1, ["Ada", "Zoë '2'"]), (2, ["Zoë '2'", "Ada"])] {
+        let records = read(store, number).await.unwrap().records;
+        assert_eq!(seated(&records).map(|person| &person.name).collect::<Vec<_>>(), names);
+    }
+}
+
+async fn a_visitor_adds_no_row(store: &dyn Backend) {
+    assert_eq!(write(store, Write::Rename(id(1), "Ada".into())).await, Ok(None));
+    assert_eq!(store.player(id(1)).await.unwrap(), None);
+}
+
+async fn a_player_has_their_unfinished_games_oldest_first(store: &dyn Backend) {
+    let variant = "gomoku".parse().unwrap();
+    let finished = game(9, 1, Some(2));
+    let finished_at = create(store, &finished).await;
+    let invitation_at = create(store, &game(8, 3, None)).await;
+    create(store, &NewGame { variant, ..game(7, 1, None) }).await;
+    create(store, &game(6, 2, Some(3))).await;
+    assert_eq!(unfinished(store, 1).await, [code(9), code(7)]);
+
+    let joined = Write::Append {
+        at: invitation_at,
+        records: vec![seat(Mark::O, 1)],
+        summary: Some(game(8, 3, Some(1)).summary),
+        rematch: None,
+    };
+    let ended = summarise(finished_at, over(finished.summary, Outcome::O));
+    store.commit(vec![joined, ended]).await.unwrap();
+    let expected = [
+        OwnRoom {
+            room: code(8),
+            variant: Variant::default(),
+            you: Mark::O,
+            status: Phase::Playing,
+        },
+        OwnRoom { room: code(7), variant, you: Mark::X, status: Phase::Waiting },
+    ];
+    assert_eq!(store.player(id(1)).await.unwrap().unwrap().unfinished, expected);
+}
+
+async fn due_games_come_earliest_first(store: &dyn Backend) {
+    let plain = game(1, 1, None);
+    create(store, &plain).await;
+    let last = create(store, &due_at(3_000, game(2, 1, None))).await;
+    let first = create(store, &due_at(900, game(3, 1, None))).await;
+    create(store, &due_at(2_000, game(4, 1, None))).await;
+    assert_eq!(store.due(Time(899)).await.unwrap(), []);
+    assert_eq!(store.due(Time(2_000)).await.unwrap(), [code(3), code(4)]);
+    assert_eq!(store.due(Time(u64::MAX)).await.unwrap(), [code(3), code(4), code(2)]);
+
+    // A finished game may be due too, for deletion.
+    let aborted = Summary { due: Some(Time(10)), ..over(plain.summary, Outcome::Aborted) };
+    store.commit(vec![summarise(last, aborted), summarise(first, plain.summary)]).await.unwrap();
+    assert_eq!(store.due(Time(u64::MAX)).await.unwrap(), [code(2), code(4)]);
+}
+
+async fn a_probe_changes_nothing_that_is_read(store: &dyn Backend) {
+    let game = game(1, 1, Some(2));
+    create(store, &game).await;
+    assert_eq!(store.commit(vec![Write::Probe; 2]).await.unwrap(), [Ok(None); 2]);
+    assert_holds(store, &game).await;
+}

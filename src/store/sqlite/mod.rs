@@ -2,6 +2,8 @@
 
 mod open;
 mod queries;
+#[cfg(test)]
+mod tests;
 
 pub use open::OpenError;
 

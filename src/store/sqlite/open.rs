@@ -64,7 +64,7 @@ pub fn lock(path: &Path) -> Result<File, OpenError> {
 pub fn writer(path: &Path) -> Result<Connection, OpenError> {
     let version = if path.exists() { inspect(path)? } else { 0 };
     let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-    db.pragma_update(None, "journal_mode", "WAL")?;
+    use_log(&db)?;
     db.pragma_update(None, "synchronous", "FULL")?;
     // On macOS a plain fsync stops at the drive's cache.
     db.pragma_update(None, "fullfsync", true)?;
@@ -82,6 +82,19 @@ pub fn writer(path: &Path) -> Result<Connection, OpenError> {
         upgrade.commit()?;
     }
     open_log(db)
+}
+
+fn use_log(db: &Connection) -> Result<(), OpenError> {
+    let mode = |sql| db.query_row(sql, [], |row| row.get::<_, String>(0));
+    if mode("PRAGMA journal_mode")? != "wal" {
+        // The switch changes only the header. A crash during it must leave no rollback journal,
+        // which the read-only `inspect` could never get past.
+        mode("PRAGMA journal_mode = MEMORY")?;
+        if mode("PRAGMA journal_mode = WAL")? != "wal" {
+            return Err(io::Error::other("SQLite cannot keep a write-ahead log there").into());
+        }
+    }
+    Ok(())
 }
 
 pub fn reader(path: &Path) -> Result<Connection, OpenError> {

@@ -91,11 +91,8 @@ fn append(db: &Connection, at: Cursor, records: &[Record]) -> rusqlite::Result<C
         insert.execute(params![at.game.0, seq, codec::encode(record)])?;
     }
     for person in seated(records) {
-        db.prepare_cached(
-            "INSERT INTO players (id, name) VALUES (?1, ?2)
-             ON CONFLICT DO UPDATE SET name = ?2 WHERE name <> ?2",
-        )?
-        .execute(params![person.id.0, person.name])?;
+        db.prepare_cached("INSERT INTO players (id, name) VALUES (?, ?) ON CONFLICT DO NOTHING")?
+            .execute(params![person.id.0, person.name])?;
     }
     Ok(at.after(records))
 }
@@ -141,7 +138,7 @@ pub fn player(db: &Connection, id: PlayerId) -> Result<Option<StoredPlayer>, Sto
 }
 
 pub fn due(db: &Connection, by: Time) -> Result<Vec<RoomCode>, StoreError> {
-    db.prepare_cached("SELECT code FROM games WHERE due_ms <= ? ORDER BY due_ms")?
+    db.prepare_cached("SELECT code FROM games WHERE due_ms <= ? ORDER BY due_ms, id")?
         .query_and_then([millis(by)], |row| parse(row, 0))?
         .collect()
 }

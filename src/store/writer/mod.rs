@@ -1,10 +1,12 @@
 //! Group commit, and knowing whether the back end works.
 
-use super::{Backend, Conflict, Cursor, StoreError, Write, Written};
+use super::{Answer, Backend, Conflict, Cursor, StoreError, Write, Written};
+use futures::FutureExt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 const MAX_BATCH: usize = 4096;
 
@@ -72,7 +74,7 @@ impl<F: Fn(Health)> Writer<F> {
         let mut jobs = Vec::new();
         while self.queue.recv_many(&mut jobs, MAX_BATCH).await > 0 {
             let (writes, replies): (Vec<_>, Vec<_>) = jobs.drain(..).unzip();
-            let mut commit = self.backend.commit(writes);
+            let mut commit = commit(&self.backend, writes);
             let stalled = match timeout(STALL, &mut commit).await {
                 Ok(Ok(written)) => {
                     for (reply, written) in replies.into_iter().zip(written) {
@@ -97,11 +99,7 @@ impl<F: Fn(Health)> Writer<F> {
                 if let Some(commit) = stalled {
                     _ = commit.await;
                 }
-                sleep(RETRY).await;
-                while !matches!(timeout(STALL, backend.commit(vec![Write::Probe])).await, Ok(Ok(_)))
-                {
-                    sleep(RETRY).await;
-                }
+                probe_until_working(backend).await;
             };
             tokio::select! {
                 () = recovery => {}
@@ -112,3 +110,26 @@ impl<F: Fn(Health)> Writer<F> {
         }
     }
 }
+
+/// A panic counts as a failure: were it to end the writer, play would stop for good, unreported.
+fn commit(backend: &Arc<dyn Backend>, writes: Vec<Write>) -> Answer<Vec<Written>> {
+    let backend = Arc::clone(backend);
+    AssertUnwindSafe(async move { backend.commit(writes).await })
+        .catch_unwind()
+        .map(|done| done.unwrap_or_else(|_| Err(StoreError::Backend("a commit panicked".into()))))
+        .boxed()
+}
+
+/// A slow probe is awaited and then discounted, since only one commit may run at a time.
+async fn probe_until_working(backend: &Arc<dyn Backend>) {
+    loop {
+        sleep(RETRY).await;
+        let began = Instant::now();
+        if commit(backend, vec![Write::Probe]).await.is_ok() && began.elapsed() < STALL {
+            return;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,130 @@
+//! Games for the store's tests. `tests/data/store-v1.db` holds some of these, so add to them and
+//! change none.
+
+use super::{Backend, Cursor, NewGame, StoredGame, Summary, Write, Written, seated};
+use crate::engine::{ByMark, Mark, Variant};
+use crate::protocol::{Clock, Outcome, Phase, Proposal, Reason, RoomCode};
+use crate::referee::{Fact, Person, PlayerId, Record, Setup, Time};
+
+pub fn code(number: u32) -> RoomCode {
+    format!("{number:08}").parse().unwrap()
+}
+
+pub fn id(number: u8) -> PlayerId {
+    PlayerId([number; 16])
+}
+
+pub fn record(fact: Fact) -> Record {
+    Record { at: Time(1_700_000_000_000), fact }
+}
+
+pub fn seat(mark: Mark, player: u8) -> Record {
+    let person = Person { id: id(player), name: format!("Zoë '{player}'"), bot: player == 2 };
+    record(Fact::Seated { mark, person })
+}
+
+/// A move that `number` tells from others. The store knows no rules.
+pub fn a_move(number: u64) -> Record {
+    record(Fact::Moved { at: (4, 0), left_ms: number })
+}
+
+/// A game between the players with these numbers.
+pub fn game(number: u32, x: u8, o: Option<u8>) -> NewGame {
+    let mut records = vec![record(Fact::Opened(Setup::default())), seat(Mark::X, x)];
+    records.extend(o.map(|o| seat(Mark::O, o)));
+    let summary = Summary {
+        phase: if o.is_some() { Phase::Playing } else { Phase::Waiting },
+        players: ByMark { x: Some(id(x)), o: o.map(id) },
+        result: None,
+        due: None,
+    };
+    NewGame { code: code(number), variant: Variant::default(), records, summary }
+}
+
+pub fn due_at(millis: u64, game: NewGame) -> NewGame {
+    NewGame { summary: Summary { due: Some(Time(millis)), ..game.summary }, ..game }
+}
+
+pub fn over(summary: Summary, result: Outcome) -> Summary {
+    Summary { phase: Phase::Over, result: Some(result), due: None, ..summary }
+}
+
+/// Every kind of record, and every word that a record or a summary can hold. Player 1 has two
+/// unfinished games, 1 and 2, which are due in the opposite order.
+pub fn every_kind() -> Vec<NewGame> {
+    let variant = "6x7k4:exact".parse().unwrap();
+    let clock = Clock::new(300_000, 3_000).ok();
+    let mut playing = NewGame { variant, ..due_at(100, game(2, 2, Some(1))) };
+    playing.records[0] =
+        record(Fact::Opened(Setup { variant, clock, paired: true, rated: true, unlisted: false }));
+    playing.records.push(record(Fact::Moved { at: (5, 6), left_ms: 299_999 }));
+    for what in [Proposal::Undo, Proposal::Draw, Proposal::Rematch] {
+        playing.records.push(record(Fact::Offered { what, by: Mark::X }));
+        playing.records.push(record(Fact::Declined { what, by: Mark::O }));
+    }
+    playing.records.push(record(Fact::Undone { plies: 1 }));
+
+    let mut games = vec![due_at(200, game(1, 1, None)), playing];
+    let endings = [
+        (Outcome::X, Reason::Line),
+        (Outcome::Draw, Reason::NoMoves),
+        (Outcome::Draw, Reason::NoLineLeft),
+        (Outcome::O, Reason::Count),
+        (Outcome::X, Reason::Resignation),
+        (Outcome::O, Reason::Timeout),
+        (Outcome::Draw, Reason::Agreement),
+        (Outcome::Aborted, Reason::Abandoned),
+    ];
+    for (number, (result, reason)) in (3..).zip(endings) {
+        let mut game = game(number, 1, Some(2));
+        let setup = Setup { paired: number == 3, unlisted: number == 4, ..Setup::default() };
+        game.records[0] = record(Fact::Opened(setup));
+        let time_ms = (reason == Reason::Timeout).then_some(ByMark { x: 0, o: 10_800_000 });
+        game.records.push(record(Fact::Ended { result, reason, time_ms }));
+        game.records.push(record(Fact::Rematched { next: code(number + 1) }));
+        game.summary = over(game.summary, result);
+        games.push(game);
+    }
+    games
+}
+
+pub fn creation(game: &NewGame) -> Write {
+    Write::Create(Box::new(game.clone()))
+}
+
+pub fn append(at: Cursor, record: Record) -> Write {
+    Write::Append { at, records: vec![record], summary: None, rematch: None }
+}
+
+/// Appends no record, and changes only the summary.
+pub fn summarise(at: Cursor, summary: Summary) -> Write {
+    Write::Append { at, records: Vec::new(), summary: Some(summary), rematch: None }
+}
+
+pub async fn write(store: &dyn Backend, write: Write) -> Written {
+    let [written] = store.commit(vec![write]).await.unwrap().try_into().unwrap();
+    written
+}
+
+pub async fn create(store: &dyn Backend, game: &NewGame) -> Cursor {
+    write(store, creation(game)).await.unwrap().unwrap()
+}
+
+pub async fn read(store: &dyn Backend, number: u32) -> Option<StoredGame> {
+    store.game(code(number)).await.unwrap()
+}
+
+pub async fn unfinished(store: &dyn Backend, player: u8) -> Vec<RoomCode> {
+    let player = store.player(id(player)).await.unwrap();
+    player.iter().flat_map(|player| &player.unfinished).map(|own| own.room).collect()
+}
+
+/// The store has exactly this game, and knows its players.
+pub async fn assert_holds(store: &dyn Backend, game: &NewGame) {
+    let stored = store.game(game.code).await.unwrap().expect("the game is stored");
+    assert_eq!((&stored.records, stored.summary), (&game.records, game.summary));
+    assert_eq!(stored.end.seq as usize, game.records.len());
+    for person in seated(&game.records) {
+        assert_eq!(store.player(person.id).await.unwrap().unwrap().name, person.name);
+    }
+}

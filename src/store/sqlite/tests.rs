@@ -1,0 +1,235 @@
+use super::*;
+use crate::protocol::Outcome;
+use crate::store::samples::*;
+use std::fs;
+use std::path::PathBuf;
+use tempfile::TempDir;
+
+/// Written by version 1 from [`every_kind`]. Never write it again: a later version adds its own.
+const VERSION_1: &[u8] = include_bytes!("../../../tests/data/store-v1.db");
+
+const PAGE: usize = 4096;
+
+fn scratch() -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ninefold.db");
+    (folder, path)
+}
+
+fn file_of(bytes: &[u8]) -> (TempDir, PathBuf) {
+    let (folder, path) = scratch();
+    fs::write(&path, bytes).unwrap();
+    (folder, path)
+}
+
+/// Runs `sql` from a connection of its own, as an operator would.
+fn run(path: &Path, sql: &str) {
+    Connection::open(path).unwrap().execute_batch(sql).unwrap();
+}
+
+async fn run_on_writer(store: &Sqlite, sql: &str) {
+    store.writer.lock().await.as_ref().unwrap().execute_batch(sql).unwrap();
+}
+
+/// Why the file is refused, having checked that it is left as it was.
+#[track_caller]
+fn refusal(path: &Path) -> String {
+    let before = fs::read(path).unwrap();
+    let error = Sqlite::open(path).err().expect("the file is refused");
+    assert!(fs::read(path).unwrap() == before, "the file was changed");
+    error.to_string()
+}
+
+#[tokio::test]
+async fn a_version_1_store_opens_with_everything_whole() {
+    let (_folder, path) = file_of(VERSION_1);
+    let store = Sqlite::open(&path).unwrap();
+    for game in every_kind() {
+        assert_holds(&store, &game).await;
+    }
+    assert_eq!(unfinished(&store, 1).await, [code(1), code(2)]);
+    assert_eq!(store.due(Time(200)).await.unwrap(), [code(2), code(1)]);
+    let end = read(&store, 2).await.unwrap().end;
+    assert!(write(&store, append(end, a_move(1))).await.is_ok());
+}
+
+#[tokio::test]
+async fn a_closed_store_is_one_file_that_opens_again() {
+    let (_folder, path) = scratch();
+    let (store, game) = (Sqlite::open(&path).unwrap(), game(1, 1, Some(2)));
+    create(&store, &game).await;
+    store.close().await.unwrap();
+    assert!(matches!(store.game(game.code).await, Err(StoreError::Unavailable)));
+    assert!(!path.with_extension("db-wal").exists());
+    drop(store);
+    assert_holds(&Sqlite::open(&path).unwrap(), &game).await;
+}
+
+#[tokio::test]
+async fn the_files_that_a_crash_leaves_hold_every_commit() {
+    let (_folder, path) = scratch();
+    let (store, game) = (Sqlite::open(&path).unwrap(), game(1, 1, Some(2)));
+    create(&store, &game).await;
+    let (_other, crashed) = file_of(&fs::read(&path).unwrap());
+    let mut log = fs::read(path.with_extension("db-wal")).unwrap();
+    log.extend(b"a write that was cut short");
+    fs::write(crashed.with_extension("db-wal"), log).unwrap();
+    assert_holds(&Sqlite::open(&crashed).unwrap(), &game).await;
+}
+
+#[tokio::test]
+async fn an_empty_file_becomes_a_store_that_syncs_its_log_on_every_commit() {
+    let (_folder, path) = file_of(b"");
+    let store = Sqlite::open(&path).unwrap();
+    let writer = store.writer.lock().await;
+    let sql = "SELECT journal_mode, synchronous FROM pragma_journal_mode, pragma_synchronous";
+    let modes = writer.as_ref().unwrap().query_row(sql, [], |row| <(String, u8)>::try_from(row));
+    assert_eq!(modes.unwrap(), ("wal".to_owned(), 2));
+}
+
+#[test]
+fn a_newer_store_is_refused() {
+    let (_folder, path) = file_of(VERSION_1);
+    run(&path, "PRAGMA user_version = 99");
+    let message = "a newer Ninefold wrote it: its version is 99, and this one reads up to 1";
+    assert_eq!(refusal(&path), message);
+}
+
+#[test]
+fn a_foreign_file_is_refused() {
+    for bytes in [&b"x"[..], &b"not a database\n".repeat(500)] {
+        let (_folder, path) = file_of(bytes);
+        assert_eq!(refusal(&path), "it is not a Ninefold store");
+    }
+    for sql in [
+        "CREATE TABLE recipes (name)",
+        "PRAGMA journal_mode = WAL; CREATE TABLE games (id); PRAGMA user_version = 1",
+        "PRAGMA application_id = 7",
+    ] {
+        let (_folder, path) = scratch();
+        run(&path, sql);
+        assert_eq!(refusal(&path), "it is not a Ninefold store", "{sql}");
+    }
+}
+
+#[test]
+fn a_damaged_store_is_refused() {
+    let overwritten = (1..VERSION_1.len() / PAGE).map(|page| {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[page * PAGE..][..PAGE].fill(0xA5);
+        bytes
+    });
+    let cut_short = [PAGE / 2, VERSION_1.len() - PAGE].map(|length| VERSION_1[..length].to_vec());
+    for bytes in overwritten.chain(cut_short) {
+        let (_folder, path) = file_of(&bytes);
+        let message = refusal(&path);
+        assert!(message.starts_with("it is damaged ("), "{message}");
+        assert!(message.ends_with("); restore a backup"), "{message}");
+    }
+}
+
+#[test]
+fn a_store_in_use_is_refused_until_its_server_has_gone() {
+    let (_folder, path) = file_of(VERSION_1);
+    let first = Sqlite::open(&path).unwrap();
+    assert_eq!(refusal(&path), "another server is using it");
+    #[cfg(unix)]
+    {
+        let link = path.with_file_name("link.db");
+        std::os::unix::fs::symlink(&path, &link).unwrap();
+        assert_eq!(refusal(&link), "another server is using it");
+    }
+    drop(first);
+    assert!(Sqlite::open(&path).is_ok());
+}
+
+#[test]
+fn a_folder_or_a_path_in_a_missing_one_is_refused() {
+    let (folder, path) = scratch();
+    for path in [folder.path(), &path.join("deeper.db")] {
+        assert!(matches!(Sqlite::open(path), Err(OpenError::Io(_))), "{path:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_damaged_game_harms_no_other() {
+    let (_folder, path) = file_of(VERSION_1);
+    run(&path, "DELETE FROM events WHERE game = 2 AND seq = 3");
+    run(&path, "UPDATE events SET record = x'01' WHERE game = 3 AND seq = 3");
+    let store = Sqlite::open(&path).unwrap();
+    assert!(matches!(store.game(code(2)).await, Err(StoreError::Damaged("game"))));
+    assert!(matches!(store.game(code(3)).await, Err(StoreError::Damaged("record"))));
+    assert_holds(&store, &every_kind()[0]).await;
+}
+
+#[tokio::test]
+async fn a_backup_during_play_is_a_whole_store() {
+    let (_folder, path) = scratch();
+    let (store, mut game) = (Sqlite::open(&path).unwrap(), game(1, 1, Some(2)));
+    let mut at = create(&store, &game).await;
+    let before = game.records.len();
+
+    let copy = path.with_file_name("backup.db");
+    let sql = format!("VACUUM INTO '{}'", copy.display());
+    let backup = tokio::task::spawn_blocking(move || run(&path, &sql));
+    while game.records.len() == before || !backup.is_finished() {
+        let next = a_move(at.seq.into());
+        at = write(&store, append(at, next.clone())).await.unwrap().unwrap();
+        game.records.push(next);
+    }
+    backup.await.unwrap();
+    assert_holds(&store, &game).await;
+
+    let restored = read(&Sqlite::open(&copy).unwrap(), 1).await.unwrap().records;
+    assert!(restored.len() >= before && game.records.starts_with(&restored));
+}
+
+#[tokio::test]
+async fn a_long_backup_holds_up_no_commit() {
+    let (_folder, path) = scratch();
+    let store = Sqlite::open(&path).unwrap();
+    let backup = Connection::open(&path).unwrap();
+    backup.execute_batch("BEGIN; SELECT count(*) FROM games").unwrap();
+    let game = game(1, 1, None);
+    create(&store, &game).await;
+    assert_holds(&store, &game).await;
+}
+
+#[tokio::test]
+async fn a_read_neither_waits_for_a_commit_nor_sees_half_of_it() {
+    let (_folder, path) = file_of(VERSION_1);
+    let store = Sqlite::open(&path).unwrap();
+    let writer = store.writer.lock().await;
+    writer.as_ref().unwrap().execute_batch("BEGIN IMMEDIATE; DELETE FROM events").unwrap();
+    assert_holds(&store, &every_kind()[0]).await;
+}
+
+#[tokio::test]
+async fn an_ordinary_move_does_not_touch_the_games_row() {
+    let (_folder, path) = scratch();
+    let (store, game) = (Sqlite::open(&path).unwrap(), game(1, 1, Some(2)));
+    let at = create(&store, &game).await;
+    run(
+        &path,
+        "CREATE TRIGGER alarm BEFORE UPDATE ON games BEGIN SELECT raise(FAIL, 'alarm'); END",
+    );
+    let at = write(&store, append(at, a_move(1))).await.unwrap().unwrap();
+    let ending = store.commit(vec![summarise(at, over(game.summary, Outcome::X))]).await;
+    assert_eq!(ending.unwrap_err().to_string(), "alarm");
+}
+
+#[tokio::test]
+async fn a_commit_that_fills_the_disk_leaves_nothing_and_the_next_one_works() {
+    let (_folder, path) = scratch();
+    let (store, game) = (Sqlite::open(&path).unwrap(), game(1, 1, Some(2)));
+    let at = create(&store, &game).await;
+    let writes = vec![append(at, a_move(1)), Write::Probe];
+
+    run_on_writer(&store, "PRAGMA max_page_count = 1").await;
+    let error = store.commit(writes.clone()).await.unwrap_err();
+    assert_eq!(error.to_string(), "database or disk is full");
+    assert_holds(&store, &game).await;
+
+    run_on_writer(&store, "PRAGMA max_page_count = 1000").await;
+    assert!(store.commit(writes).await.unwrap().iter().all(Result::is_ok));
+}
