@@ -1,2 +1,21 @@
-//! x
-fn main() {}
+//! `ninefold`, the terminal client.
+//!
+//! `plain` holds the line-by-line interface. The other modules know nothing of it, and serve any
+//! interface.
+
+mod address;
+mod cli;
+mod connection;
+mod game;
+mod plain;
+mod profile;
+mod session;
+mod socket;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let (task, options) = cli::Cli::parse().into_task();
+    plain::run(task, &options)
+}

@@ -1,0 +1,202 @@
+//! Where a server is, read from whatever people paste.
+
+use ninefold::protocol::{BadRoomCode, RoomCode};
+use std::fmt;
+use std::net::IpAddr;
+use std::str::FromStr;
+use url::{Host, Url};
+
+const DEFAULT_PORT: u16 = 8181;
+
+/// A server's root, such as `https://example.org/games`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    secure: bool,
+    host: Host,
+    port: u16,
+    /// Empty, or a sub-path with a leading slash and no trailing one.
+    path: String,
+}
+
+/// A room's code, and its server if a link named one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RoomLink {
+    pub code: RoomCode,
+    pub server: Option<Address>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AddressError {
+    #[error("{0}; an address looks like example.org:8181 or https://example.org/games")]
+    Malformed(#[from] url::ParseError),
+    #[error("an address starts with http://, https://, ws://, wss:// or the host's name")]
+    Scheme,
+    #[error("an address cannot hold a user name or a password")]
+    Credentials,
+    #[error("a link to a game ends in /r/ and the game's code")]
+    NoRoom,
+    #[error(transparent)]
+    Code(#[from] BadRoomCode),
+}
+
+impl Address {
+    pub fn socket_url(&self) -> String {
+        self.url(if self.secure { "wss" } else { "ws" }, "/ws")
+    }
+
+    /// The link that people share.
+    pub fn link(&self, code: RoomCode) -> String {
+        format!("{self}/r/{code}")
+    }
+
+    /// What a profile files this server's token under. The scheme is part of it, so that a token
+    /// given over TLS is never sent in the clear.
+    pub fn profile_key(&self) -> String {
+        let host = match &self.host {
+            Host::Domain(name) if name == "localhost" => Self::default().host,
+            other => other.clone(),
+        };
+        Self { host, ..self.clone() }.to_string()
+    }
+
+    /// Whether the address means another thing on every other machine.
+    pub fn is_loopback(&self) -> bool {
+        let ip = match &self.host {
+            Host::Domain(name) => return name == "localhost" || name.ends_with(".localhost"),
+            Host::Ipv4(ip) => IpAddr::from(*ip),
+            Host::Ipv6(ip) => IpAddr::from(*ip),
+        };
+        ip.is_loopback() || ip.is_unspecified()
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    fn url(&self, scheme: &str, route: &str) -> String {
+        let Self { host, port, path, .. } = self;
+        match (self.secure, port) {
+            (true, 443) | (false, 80) => format!("{scheme}://{host}{path}{route}"),
+            _ => format!("{scheme}://{host}:{port}{path}{route}"),
+        }
+    }
+}
+
+/// Splits pasted text into the server's root and, if it is a game's link, what follows `/r/`.
+fn split(text: &str) -> Result<(Address, Option<String>), AddressError> {
+    let text = text.trim().trim_start_matches('<').trim_end_matches('>');
+    let bare = !text.contains("://");
+    // `url` hides a port that is its scheme's own, so a bare `host:80` is read as `wss` too.
+    let parse = |scheme: &str| Url::parse(&format!("{scheme}{text}"));
+    let url = parse(if bare { "ws://" } else { "" })?;
+    let secure = match url.scheme() {
+        "http" | "ws" => false,
+        "https" | "wss" => true,
+        _ => return Err(AddressError::Scheme),
+    };
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(AddressError::Credentials);
+    }
+    let port =
+        if bare { url.port().or(parse("wss://")?.port()) } else { url.port_or_known_default() };
+    let host = url.host().ok_or(url::ParseError::EmptyHost)?.to_owned();
+    let path = url.path().trim_end_matches('/');
+    let (path, room) = match path.rsplit_once("/r/") {
+        Some((root, room)) if !room.contains('/') => (root, Some(room.to_owned())),
+        _ => (path.strip_suffix("/ws").unwrap_or(path), None),
+    };
+    Ok((Address { secure, host, port: port.unwrap_or(DEFAULT_PORT), path: path.to_owned() }, room))
+}
+
+/// Where `ninefold-server` listens unless told otherwise.
+impl Default for Address {
+    fn default() -> Self {
+        let host = Host::Ipv4([127, 0, 0, 1].into());
+        Self { secure: false, host, port: DEFAULT_PORT, path: String::new() }
+    }
+}
+
+impl FromStr for Address {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        split(text).map(|(address, _)| address)
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.url(if self.secure { "https" } else { "http" }, ""))
+    }
+}
+
+impl FromStr for RoomLink {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        // A code copied from a sentence brings its full stop along.
+        let text = text.trim().trim_end_matches(['.', ',']);
+        if !text.contains('/') {
+            return Ok(Self { code: text.parse()?, server: None });
+        }
+        let (server, room) = split(text)?;
+        Ok(Self { code: room.ok_or(AddressError::NoRoom)?.parse()?, server: Some(server) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(text: &str) -> Address {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn reads_what_people_paste() {
+        for (pasted, socket) in [
+            ("example.org", "ws://example.org:8181/ws"),
+            (" Example.org:9000/ ", "ws://example.org:9000/ws"),
+            ("example.org:80", "ws://example.org/ws"),
+            ("[::1]:9000", "ws://[::1]:9000/ws"),
+            ("http://example.org", "ws://example.org/ws"),
+            ("https://example.org/games/", "wss://example.org/games/ws"),
+            ("wss://example.org:8443/games/ws", "wss://example.org:8443/games/ws"),
+            ("https://example.org/games/r/7GQ4M2KD?from=chat#top", "wss://example.org/games/ws"),
+        ] {
+            assert_eq!(address(pasted).socket_url(), socket, "{pasted}");
+        }
+    }
+
+    #[test]
+    fn refuses_what_names_no_server() {
+        assert_eq!("ftp://example.org".parse::<Address>(), Err(AddressError::Scheme));
+        assert_eq!("http://me:pw@example.org".parse::<Address>(), Err(AddressError::Credentials));
+        for text in ["", "example.org:port", "example.org:70000", "two words"] {
+            assert!(matches!(text.parse::<Address>(), Err(AddressError::Malformed(_))), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_link_names_its_room_and_its_server() {
+        let link: RoomLink = "<https://example.org/games/r/7gq4-m2kd/>.".parse().unwrap();
+        assert_eq!(link.server.unwrap().link(link.code), "https://example.org/games/r/7GQ4M2KD");
+        assert_eq!("7gq4m2kd".parse(), Ok(RoomLink { code: link.code, server: None }));
+        assert_eq!("https://example.org/".parse::<RoomLink>(), Err(AddressError::NoRoom));
+    }
+
+    #[test]
+    fn knows_which_addresses_stay_on_this_machine() {
+        for text in ["localhost", "127.0.0.2:1", "[::1]", "0.0.0.0"] {
+            assert!(address(text).is_loopback(), "{text}");
+        }
+        assert!(!address("192.168.1.20").is_loopback());
+    }
+
+    #[test]
+    fn spellings_of_one_server_share_a_token_but_tls_and_clear_text_do_not() {
+        let key = |text| address(text).profile_key();
+        assert_eq!(key("localhost:9000"), key("ws://127.0.0.1:9000/ws"));
+        assert_ne!(key("http://example.org:9000"), key("https://example.org:9000"));
+    }
+}

@@ -1,0 +1,190 @@
+//! The command line.
+
+use crate::address::{Address, RoomLink};
+use crate::session::{Goal, Terms};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ninefold::engine::Variant;
+use ninefold::protocol::{Clock, Side, clean_name, parse_variant};
+
+/// Play ultimate tic-tac-toe and its relatives. With no command, shows the lobby.
+#[derive(Parser)]
+#[command(name = "ninefold", version)]
+pub struct Cli {
+    /// The server: HOST:PORT, or an http, https, ws or wss address [default: 127.0.0.1:8181]
+    #[arg(long, global = true, env = "NINEFOLD_SERVER", value_name = "URL")]
+    server: Option<Address>,
+
+    /// The name that others see. Each name is a separate player, remembered on this machine
+    #[arg(long, global = true, value_parser = clean_name)]
+    name: Option<String>,
+
+    /// Lines in and lines out, with no escape codes, for scripts and screen readers
+    #[arg(long, global = true)]
+    plain: bool,
+
+    #[command(subcommand)]
+    command: Option<Subcommands>,
+}
+
+#[derive(Subcommand)]
+enum Subcommands {
+    /// Play whoever wants the same game
+    Play(TermsArgs),
+    /// Start a game for a friend, and print its code and link
+    Invite {
+        #[command(flatten)]
+        terms: TermsArgs,
+        /// Your side; X moves first
+        #[arg(long, value_enum, ignore_case = true, default_value = "random")]
+        side: SideArg,
+        /// Keep the game out of the lobby
+        #[arg(long)]
+        unlisted: bool,
+    },
+    /// Take up an invitation, or go back to a game of yours
+    Join {
+        /// The game's code or link
+        code: RoomLink,
+    },
+    /// Watch a game
+    Watch {
+        /// The game's code or link [default: the most watched game]
+        code: Option<RoomLink>,
+    },
+    /// List who is waiting, the games in play and your unfinished ones
+    Rooms,
+    /// Two people at one keyboard, with no server
+    Local(VariantArg),
+    /// Offer or accept a rematch of a finished game
+    Rematch {
+        /// The finished game's code or link
+        code: RoomLink,
+    },
+}
+
+#[derive(Args)]
+struct VariantArg {
+    /// ultimate, ultimate4k3, classic, 5x5, 6x7k4, gomoku, or the like
+    #[arg(default_value = "ultimate", value_parser = parse_variant)]
+    variant: Variant,
+}
+
+#[derive(Args)]
+struct TermsArgs {
+    #[command(flatten)]
+    game: VariantArg,
+    /// Minutes for each side plus seconds a move, such as 5+3 [default: no clock]
+    #[arg(long)]
+    clock: Option<Clock>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SideArg {
+    X,
+    O,
+    Random,
+}
+
+/// What the command line asks for.
+pub enum Task {
+    Lobby,
+    Rooms,
+    Local(Variant),
+    Online(Goal),
+}
+
+/// The server and the player, where they are not the defaults.
+#[derive(Clone)]
+pub struct Options {
+    pub server: Option<Address>,
+    pub name: Option<String>,
+}
+
+impl Options {
+    pub fn address(&self) -> Address {
+        self.server.clone().unwrap_or_default()
+    }
+
+    /// A command line that reaches the same server as the same player.
+    pub fn command(&self, arguments: &str) -> String {
+        let server = self.server.as_ref().map(Address::to_string);
+        let flag = |(flag, value): (&str, Option<&str>)| {
+            let joint = if value?.starts_with('-') { '=' } else { ' ' };
+            Some(format!(" --{flag}{joint}{}", shlex::try_quote(value?).ok()?))
+        };
+        let flags = [("server", server.as_deref()), ("name", self.name.as_deref())];
+        format!("ninefold {arguments}{}", flags.into_iter().filter_map(flag).collect::<String>())
+    }
+
+    /// The same server, as a second player on this machine.
+    pub fn as_someone_else(&self) -> Self {
+        let is_taken = self.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("other"));
+        let name = if is_taken { "another" } else { "other" };
+        Self { server: self.server.clone(), name: Some(name.to_owned()) }
+    }
+}
+
+impl Cli {
+    pub fn into_task(self) -> (Task, Options) {
+        let mut options = Options { server: self.server, name: self.name };
+        let mut follow = |link: RoomLink| {
+            options.server = link.server.or(options.server.take());
+            link.code
+        };
+        let goal = match self.command {
+            None => return (Task::Lobby, options),
+            Some(Subcommands::Rooms) => return (Task::Rooms, options),
+            Some(Subcommands::Local(game)) => return (Task::Local(game.variant), options),
+            Some(Subcommands::Play(terms)) => Goal::Seek(terms.into()),
+            Some(Subcommands::Invite { terms, side, unlisted }) => {
+                Goal::Invite { terms: terms.into(), side: side.into(), unlisted }
+            }
+            Some(Subcommands::Join { code }) => Goal::Join(follow(code)),
+            Some(Subcommands::Watch { code }) => {
+                code.map(follow).map_or(Goal::WatchAny, Goal::Watch)
+            }
+            Some(Subcommands::Rematch { code }) => Goal::Rematch(follow(code)),
+        };
+        (Task::Online(goal), options)
+    }
+}
+
+impl From<TermsArgs> for Terms {
+    fn from(args: TermsArgs) -> Self {
+        Self { variant: args.game.variant, clock: args.clock }
+    }
+}
+
+impl From<SideArg> for Side {
+    fn from(side: SideArg) -> Self {
+        match side {
+            SideArg::X => Side::X,
+            SideArg::O => Side::O,
+            SideArg::Random => Side::Random,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn options(line: &str) -> Options {
+        Cli::parse_from(shlex::split(line).unwrap()).into_task().1
+    }
+
+    #[test]
+    fn a_link_names_the_server_even_against_the_flag() {
+        let options = options("ninefold --server a.example join https://b.example/r/7GQ4M2KD");
+        assert_eq!(options.address().to_string(), "https://b.example");
+    }
+
+    #[test]
+    fn a_suggested_command_reads_back_as_the_same_player() {
+        for name in ["ann", "Ann O'Neil; $x", "-dash"] {
+            let given = Options { server: "[::1]:9".parse().ok(), name: Some(name.to_owned()) };
+            let read = options(&given.command("join 7GQ4M2KD"));
+            assert_eq!((read.server, read.name), (given.server, given.name));
+        }
+    }
+}

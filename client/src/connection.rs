@@ -1,0 +1,158 @@
+//! A connection that outlives its sockets: it comes back by itself, as the same player.
+
+use crate::address::Address;
+use crate::profile::{Profile, ProfileError};
+use crate::socket::{Socket, SocketError};
+use futures::future::BoxFuture;
+use ninefold::protocol::{self, ErrorCode, Event, Hello, Request, Welcome};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const SHORTEST_WAIT: Duration = Duration::from_millis(200);
+/// Well inside the 15 s for which clocks stand after a restart.
+const LONGEST_WAIT: Duration = Duration::from_secs(4);
+
+/// What became of the connection.
+#[derive(Debug)]
+pub enum Update {
+    Connected(Welcome),
+    Event(Event),
+    /// Reported once for each outage. Attempts go on until one succeeds.
+    Lost(SocketError),
+}
+
+/// Why the connection has given up.
+#[derive(Debug, thiserror::Error)]
+pub enum ConnectionError {
+    #[error(
+        "No server answers at {server}: {cause}.\n\
+         Start one with `ninefold-server`, or name another with --server HOST:PORT.\n\
+         `ninefold local` plays without one."
+    )]
+    NoServer { server: Address, cause: std::io::Error },
+    #[error(
+        "The server at {server} does not accept the token in {profile}.\n\
+         Remove that server's line from the file to start as a new player, or pick another --name."
+    )]
+    BadToken { server: Address, profile: PathBuf },
+    #[error("Cannot use the server at {server}: {}.", .cause.to_string().trim_end_matches('.'))]
+    Unusable { server: Address, cause: Box<SocketError> },
+    #[error(transparent)]
+    Profile(#[from] ProfileError),
+}
+
+enum State {
+    Idle,
+    Dialling(BoxFuture<'static, Result<(Socket, Welcome), SocketError>>),
+    Open(Box<Socket>),
+}
+
+pub struct Connection {
+    server: Address,
+    name: Option<String>,
+    profile: Profile,
+    state: State,
+    has_connected: bool,
+    /// Since the last `welcome`.
+    failures: u32,
+}
+
+impl Connection {
+    /// Nothing happens until [`next`](Self::next) is awaited.
+    pub fn new(server: Address, name: Option<String>, profile: Profile) -> Self {
+        Self { server, name, profile, state: State::Idle, has_connected: false, failures: 0 }
+    }
+
+    /// The next thing that happens. Cancel-safe. An error is final.
+    pub async fn next(&mut self) -> Result<Update, ConnectionError> {
+        loop {
+            let cause = match &mut self.state {
+                State::Open(socket) => match socket.receive().await {
+                    Ok(event) => return Ok(Update::Event(event)),
+                    Err(cause) => cause,
+                },
+                State::Dialling(attempt) => match attempt.await {
+                    Ok((socket, welcome)) => {
+                        self.state = State::Open(Box::new(socket));
+                        (self.has_connected, self.failures) = (true, 0);
+                        self.profile.remember(&welcome.token)?;
+                        return Ok(Update::Connected(welcome));
+                    }
+                    Err(cause) => cause,
+                },
+                State::Idle => {
+                    self.dial(Duration::ZERO);
+                    continue;
+                }
+            };
+            if let Some(update) = self.recover(cause)? {
+                return Ok(update);
+            }
+        }
+    }
+
+    /// Sends on the present socket or not at all: only the caller can tell whether a request is
+    /// still right on the next one. A failure shows as [`Update::Lost`].
+    pub async fn send(&mut self, request: &Request, id: Option<i64>) {
+        if let State::Open(socket) = &mut self.state
+            && let Err(cause) = socket.send(request, id).await
+        {
+            self.state = State::Dialling(Box::pin(std::future::ready(Err(cause))));
+        }
+    }
+
+    /// Drops the socket. The next call of [`next`](Self::next) opens a new one.
+    pub async fn hang_up(&mut self) {
+        if let State::Open(socket) = std::mem::replace(&mut self.state, State::Idle) {
+            socket.close().await;
+        }
+    }
+
+    fn recover(&mut self, cause: SocketError) -> Result<Option<Update>, ConnectionError> {
+        if cause.is_permanent() || !(self.has_connected || cause.is_busy()) {
+            self.state = State::Idle;
+            return Err(self.give_up(cause));
+        }
+        self.dial(backoff(self.failures).mul_f64(rand::random_range(0.5..=1.0)));
+        self.failures = self.failures.saturating_add(1);
+        Ok((self.failures == 1).then_some(Update::Lost(cause)))
+    }
+
+    fn give_up(&self, cause: SocketError) -> ConnectionError {
+        let server = self.server.clone();
+        match cause {
+            SocketError::Unreachable(cause) => ConnectionError::NoServer { server, cause },
+            SocketError::Refused(refusal) if refusal.code == ErrorCode::BadToken => {
+                ConnectionError::BadToken { server, profile: self.profile.path().to_owned() }
+            }
+            _ => ConnectionError::Unusable { server, cause: Box::new(cause) },
+        }
+    }
+
+    fn dial(&mut self, wait: Duration) {
+        let mut hello = Hello::default();
+        hello.name.clone_from(&self.name);
+        hello.token = self.profile.token().map(str::to_owned);
+        hello.protocol = Some(protocol::VERSION);
+        let server = self.server.clone();
+        self.state = State::Dialling(Box::pin(async move {
+            tokio::time::sleep(wait).await;
+            Socket::open(&server, hello).await
+        }));
+    }
+}
+
+fn backoff(failures: u32) -> Duration {
+    SHORTEST_WAIT.saturating_mul(2_u32.saturating_pow(failures)).min(LONGEST_WAIT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waits_double_up_to_a_limit() {
+        let millis = [0, 1, 4, 5, u32::MAX].map(|failures| backoff(failures).as_millis());
+        assert_eq!(millis, [200, 400, 3_200, 4_000, 4_000]);
+    }
+}

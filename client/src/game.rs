@@ -1,0 +1,175 @@
+//! One online game as this client knows it, kept up to date from the server's events.
+
+use ninefold::engine::{At, ByMark, Engine, IllegalMove, Mark, VariantError};
+use ninefold::protocol::{
+    Clock, Ended, Moved, Offer, Outcome, Phase, Presence, Proposal, Reason, Room, RoomCode, Seat,
+    Times, parse_variant,
+};
+use std::time::{Duration, Instant};
+
+/// Why the server's account of a game cannot be followed.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GameError {
+    #[error("its board is too large ({0})")]
+    TooLarge(#[from] VariantError),
+    #[error("it holds an illegal move ({0})")]
+    Illegal(#[from] IllegalMove),
+    #[error("a move is missing")]
+    Gap,
+    #[error("it is over, but has no result")]
+    NoResult,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub code: RoomCode,
+    /// `None` for a spectator.
+    pub you: Option<Mark>,
+    pub players: ByMark<Option<Seat>>,
+    pub spectators: usize,
+    pub clock: Option<Clock>,
+    pub rev: u64,
+    pub engine: Engine,
+    pub phase: Phase,
+    pub result: Option<(Outcome, Reason)>,
+    /// The rematch, once agreed.
+    pub next: Option<RoomCode>,
+    /// When each side may claim the game.
+    pub claim_at: ByMark<Option<Instant>>,
+    offers: Vec<Offer>,
+    times: Times,
+    times_received: Instant,
+}
+
+impl Game {
+    pub fn from_snapshot(room: Room, now: Instant) -> Result<Self, GameError> {
+        let mut engine = Engine::new(parse_variant(&room.variant.to_string())?);
+        for (major, minor) in room.moves {
+            engine.play(major, minor)?;
+        }
+        let result = match room.status {
+            Phase::Over => Some((
+                room.result.ok_or(GameError::NoResult)?,
+                room.reason.unwrap_or(Reason::Unknown),
+            )),
+            _ => None,
+        };
+        let mut game = Self {
+            code: room.room,
+            you: room.you,
+            players: room.players,
+            spectators: room.spectators,
+            clock: room.clock,
+            rev: room.rev,
+            engine,
+            phase: room.status,
+            result,
+            next: room.next,
+            claim_at: claim_times(room.times.claim_in_ms, now),
+            offers: Vec::new(),
+            times: room.times,
+            times_received: now,
+        };
+        game.set_offers(room.offers);
+        Ok(game)
+    }
+
+    /// Changes nothing if the move does not follow from this position.
+    pub fn apply_move(&mut self, moved: Moved, now: Instant) -> Result<(), GameError> {
+        if self.rev.checked_add(1) != Some(moved.rev) || moved.mark != self.engine.turn() {
+            return Err(GameError::Gap);
+        }
+        self.engine.play(moved.at.0, moved.at.1)?;
+        self.rev = moved.rev;
+        self.claim_at = claim_times(moved.times.claim_in_ms, now);
+        (self.times, self.times_received) = (moved.times, now);
+        if let Some(offers) = moved.offers {
+            self.set_offers(offers);
+        }
+        Ok(())
+    }
+
+    pub fn apply_end(&mut self, ended: &Ended) {
+        self.phase = Phase::Over;
+        self.result = Some((ended.result, ended.reason));
+        self.offers.clear();
+        self.claim_at = ByMark::default();
+        self.times = Times::default();
+        self.times.time_ms = ended.time_ms;
+    }
+
+    pub fn apply_presence(&mut self, presence: &Presence, now: Instant) {
+        for mark in Mark::BOTH {
+            if let Some(seat) = &mut self.players[mark] {
+                seat.online = presence.online[mark];
+            }
+        }
+        self.spectators = presence.spectators;
+        self.claim_at = claim_times(presence.claim_in_ms, now);
+    }
+
+    /// Keeps one offer of each known kind from each side, however many the server sends.
+    pub fn add_offer(&mut self, offer: Offer) {
+        if offer.what != Proposal::Unknown && !self.has_offer(offer.what, offer.by) {
+            self.offers.push(offer);
+        }
+    }
+
+    pub fn remove_offer(&mut self, what: Proposal, by: Mark) {
+        self.offers.retain(|offer| (offer.what, offer.by) != (what, by));
+    }
+
+    pub fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    pub fn has_offer(&self, what: Proposal, by: Mark) -> bool {
+        self.offers.iter().any(|offer| (offer.what, offer.by) == (what, by))
+    }
+
+    /// Who must move, if anyone.
+    pub fn turn(&self) -> Option<Mark> {
+        (self.phase == Phase::Playing && !self.engine.status().is_over())
+            .then(|| self.engine.turn())
+    }
+
+    pub fn is_your_turn(&self) -> bool {
+        self.you.is_some() && self.you == self.turn()
+    }
+
+    pub fn holds_your_mark(&self, (major, minor): At) -> bool {
+        self.you.is_some() && self.engine.get(major, minor) == self.you
+    }
+
+    /// `None` while the seat is free.
+    pub fn is_online(&self, mark: Mark) -> Option<bool> {
+        self.players[mark].as_ref().map(|seat| seat.online)
+    }
+
+    /// What each clock shows, in a timed game.
+    pub fn time_left(&self, now: Instant) -> Option<ByMark<Duration>> {
+        let (stored, delay) = (self.times.time_ms?, self.times.starts_in_ms.unwrap_or(0));
+        let spent = (now - self.times_received).saturating_sub(Duration::from_millis(delay));
+        Some(ByMark::from_fn(|mark| {
+            let left = Duration::from_millis(stored[mark]);
+            if self.times.running == Some(mark) { left.saturating_sub(spent) } else { left }
+        }))
+    }
+
+    /// How long the side to move has for its first move, where that is limited.
+    pub fn abort_in(&self, now: Instant) -> Option<Duration> {
+        let limit = Duration::from_millis(self.times.abort_in_ms?);
+        Some(limit.saturating_sub(now - self.times_received))
+    }
+
+    fn set_offers(&mut self, offers: Vec<Offer>) {
+        self.offers.clear();
+        offers.into_iter().for_each(|offer| self.add_offer(offer));
+    }
+}
+
+fn claim_times(waits: Option<ByMark<Option<u64>>>, now: Instant) -> ByMark<Option<Instant>> {
+    // Over a year is as good as never, and keeps the sum inside what a timer takes.
+    const YEAR_MS: u64 = 365 * 24 * 3_600_000;
+    ByMark::from_fn(|mark| Some(now + Duration::from_millis(waits?[mark]?.min(YEAR_MS))))
+}

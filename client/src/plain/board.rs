@@ -1,0 +1,119 @@
+//! The board in ASCII.
+
+use ninefold::engine::{Engine, Mark, Shape, Status};
+
+/// Draws the position with coordinates. The last move is in brackets. In an ultimate game `*`
+/// marks the board that must be played in, and a taken board has its owner on its top edge.
+pub fn draw(engine: &Engine) -> String {
+    let (rows, cols) = engine.variant().grid_size();
+    let (block_rows, block_cols) = match engine.variant().shape() {
+        Shape::Ultimate { n, .. } => (n, n),
+        _ => (rows, cols),
+    };
+    let blocks = || (0..cols).step_by(block_cols).map(|first| first..first + block_cols);
+    let letters = ('a'..='z').take(cols).enumerate().map(|(col, letter)| {
+        if col % block_cols == 0 { format!("   {letter}") } else { format!(" {letter}") }
+    });
+    let mut lines = vec![format!("  {}", letters.collect::<String>())];
+    let edge = |row: usize| {
+        let edges = blocks().map(|block| {
+            let label = match board_status(engine, row, block.start) {
+                Status::InProgress => String::new(),
+                Status::Won(mark) => format!(" {mark} "),
+                Status::Draw => " = ".to_owned(),
+            };
+            format!("{label:-^width$}+", width = 2 * block_cols + 1)
+        });
+        format!("   +{}", edges.collect::<String>())
+    };
+    let last = engine.moves().last().and_then(|&at| engine.variant().to_grid(at));
+    for row in 0..rows {
+        if row % block_rows == 0 {
+            lines.push(edge(row));
+        }
+        let mut line = format!("{:>2} |", row + 1);
+        for block in blocks() {
+            let mut gap = ' ';
+            for col in block {
+                let is_last = last == Some((row, col));
+                line.extend([if is_last { '[' } else { gap }, cell(engine, row, col)]);
+                gap = if is_last { ']' } else { ' ' };
+            }
+            line.extend([gap, '|']);
+        }
+        lines.push(line);
+    }
+    lines.push(edge(rows));
+    lines.join("\n")
+}
+
+fn cell(engine: &Engine, row: usize, col: usize) -> char {
+    let Some((major, minor)) = engine.variant().at(row, col) else { return ' ' };
+    match engine.get(major, minor) {
+        Some(Mark::X) => 'X',
+        Some(Mark::O) => 'O',
+        None if board_status(engine, row, col).is_over() => ' ',
+        None if engine.as_ultimate().is_some_and(|game| game.next_board() == Some(major)) => '*',
+        None => '.',
+    }
+}
+
+/// The status of the small board drawn at a square. Where there is none, nothing is taken.
+fn board_status(engine: &Engine, row: usize, col: usize) -> Status {
+    let board = engine.as_ultimate().zip(engine.variant().at(row, col));
+    board.and_then(|(game, (board, _))| game.boards().nth(board)).unwrap_or(Status::InProgress)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(variant: &str, moves: &str) -> String {
+        let mut engine = Engine::new(variant.parse().unwrap());
+        for square in moves.split_whitespace() {
+            let (major, minor) = engine.variant().parse_move(square).unwrap();
+            engine.play(major, minor).unwrap();
+        }
+        format!("\n{}", draw(&engine))
+    }
+
+    #[test]
+    fn ultimate_shows_the_last_move_the_next_board_and_taken_boards() {
+        let expected = "
+     a b c   d e f   g h i
+   +-------+-------+-------+
+ 1 | . . . | . . . | * * * |
+ 2 | . O . | . O . | * * * |
+ 3 | . . . | . . . | * * * |
+   +-------+-- X --+-------+
+ 4 | . . . | X X[X]| . . . |
+ 5 | . . . |       | . . . |
+ 6 | . . . |       | . . . |
+   +-------+-------+-------+
+ 7 | . . . | . . . | . . . |
+ 8 | . . . | . . . | . . . |
+ 9 | . . . | . . . | . . . |
+   +-------+-------+-------+";
+        assert_eq!(drawn("ultimate", "d4 b2 e4 e2 f4"), expected);
+    }
+
+    #[test]
+    fn a_grid_has_one_frame() {
+        let expected = "
+     a b c d
+   +---------+
+ 1 | . X . . |
+ 2 |[O]. . . |
+   +---------+";
+        assert_eq!(drawn("2x4k3", "b1 a2"), expected);
+    }
+
+    #[test]
+    fn the_widest_boards_fit_80_columns() {
+        for (variant, corner) in [("26x26k5", "z26"), ("ultimate5", "y25")] {
+            let board = drawn(variant, corner);
+            assert!(board.lines().all(|line| line.len() <= 80), "{board}");
+            assert!(board.lines().nth_back(1).unwrap().ends_with("[X]|"), "{board}");
+        }
+    }
+}

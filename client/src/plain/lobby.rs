@@ -1,0 +1,91 @@
+//! A look at the lobby.
+
+use super::online::TurnedAway;
+use super::{Exit, Stop, interruptible, phrases, say};
+use crate::cli::Options;
+use crate::connection::{Connection, Update};
+use crate::session::Terms;
+use ninefold::protocol::{Event, ListedSeek, Lobby, Phase, Request, Welcome, printable};
+
+/// Prints who is waiting and what is being played; `with_guide` adds what to type next.
+pub async fn show(
+    mut connection: Connection,
+    options: &Options,
+    with_guide: bool,
+) -> Result<(), Exit> {
+    let (welcome, lobby) = interruptible(fetch(&mut connection)).await?;
+    connection.hang_up().await;
+    say(&describe(&welcome, &lobby, options))?;
+    if with_guide {
+        say(&guide(options))?;
+    }
+    Ok(())
+}
+
+async fn fetch(connection: &mut Connection) -> Result<(Welcome, Lobby), Stop> {
+    let mut greeting = None;
+    loop {
+        match connection.next().await? {
+            Update::Connected(welcome) => {
+                greeting = Some(welcome);
+                connection.send(&Request::list(false), Some(1)).await;
+            }
+            Update::Event(Event::Lobby(lobby)) => {
+                return greeting.zip(Some(lobby)).ok_or(Stop::NoLobby);
+            }
+            Update::Event(Event::Ok { .. }) => return Err(Stop::NoLobby),
+            Update::Event(Event::Error(refusal)) => return Err(TurnedAway::Refused(refusal).into()),
+            Update::Event(_) => {}
+            Update::Lost(cause) => say(&phrases::connection_lost(&cause))?,
+        }
+    }
+}
+
+fn describe(welcome: &Welcome, lobby: &Lobby, options: &Options) -> String {
+    let (name, server) = (printable(&welcome.player.name), options.address());
+    let mut text = format!("You are {name} on {server}, with {} online.", lobby.online);
+    let mut section = |title: &str, if_empty: Option<&str>, rows: Vec<String>| match if_empty {
+        _ if !rows.is_empty() => text += &format!("\n\n{title}\n{}", rows.join("\n")),
+        Some(sentence) => text += &format!("\n\n{sentence}"),
+        None => {}
+    };
+    let seeks = lobby.seeks.iter().map(|seek| seek_row(seek, options));
+    section(
+        "Waiting for an opponent:",
+        Some("Nobody is waiting for an opponent."),
+        seeks.collect(),
+    );
+    let live = lobby.rooms.iter().map(|game| {
+        let (x, o) = (printable(&game.players.x.name), printable(&game.players.o.name));
+        format!("  {}  {}: {x} against {o}, {} watching", game.room, game.variant, game.spectators)
+    });
+    section("Games in play:", Some("No game is in play."), live.collect());
+    let own = welcome.rooms.iter().map(|own| {
+        let waiting = if own.status == Phase::Waiting { ", no opponent yet" } else { "" };
+        let resume = options.command(&format!("join {}", own.room));
+        format!("  {} as {}{waiting}: {resume}", own.variant, own.you)
+    });
+    section("Your unfinished games:", None, own.collect());
+    text
+}
+
+pub fn seek_row(seek: &ListedSeek, options: &Options) -> String {
+    let terms = Terms { variant: seek.variant, clock: seek.clock };
+    let how = match seek.rated {
+        true => "rated, which this client cannot play".to_owned(),
+        false => options.command(&phrases::play_arguments(terms)),
+    };
+    format!("  {} for {}: {how}", seek.count, phrases::terms(terms))
+}
+
+fn guide(options: &Options) -> String {
+    let rows = [
+        ("Play anyone", options.command("play")),
+        ("Invite a friend", options.command("invite")),
+        ("Join by code", options.command("join CODE")),
+        ("Watch", options.command("watch")),
+        ("Share a keyboard", "ninefold local".to_owned()),
+        ("Variants, clocks", "ninefold help play".to_owned()),
+    ];
+    rows.map(|(purpose, command)| format!("\n{purpose:<18}{command}")).concat()
+}

@@ -1,0 +1,180 @@
+//! Sentences about a position, shared by local and online games.
+
+use super::board;
+use crate::session::Terms;
+use crate::socket::SocketError;
+use ninefold::engine::{At, Engine, IllegalMove, Mark, NotationError, Shape, Status, Variant};
+use ninefold::protocol::{Outcome, Reason, printable};
+use std::time::Duration;
+
+/// The board, its last move and which boards are taken. `who` names a side.
+pub fn position(engine: &Engine, who: impl Fn(Mark) -> String) -> String {
+    let mut lines = vec![String::new(), board::draw(engine)];
+    let boards: Vec<Status> = engine.as_ultimate().into_iter().flat_map(|g| g.boards()).collect();
+    for (status, label) in [
+        (Status::Won(Mark::X), "Boards won by X"),
+        (Status::Won(Mark::O), "Boards won by O"),
+        (Status::Draw, "Drawn boards"),
+    ] {
+        let taken = (0..boards.len()).filter(|&board| boards[board] == status);
+        let names: Vec<_> = taken.map(|board| board_name(engine.variant(), board)).collect();
+        if !names.is_empty() {
+            lines.push(format!("{label}: {}.", names.join(", ")));
+        }
+    }
+    if let Some(&at) = engine.moves().last() {
+        let mover = who(engine.turn().other());
+        lines.push(format!("{mover} played {}.", square(engine.variant(), at)));
+    }
+    lines.join("\n")
+}
+
+/// Where the next move must go, as the end of a sentence. Empty on a grid.
+pub fn whereabouts(engine: &Engine) -> String {
+    match engine.as_ultimate().map(|game| game.next_board()) {
+        None => String::new(),
+        Some(None) => " in any open board".to_owned(),
+        Some(Some(board)) => format!(" in {}", the_board(engine.variant(), board)),
+    }
+}
+
+pub fn square(variant: Variant, at: At) -> String {
+    variant.square(at).unwrap_or_else(|| format!("{} {}", at.0, at.1))
+}
+
+/// A small board's corners, such as `a1-c3`.
+fn span(variant: Variant, board: usize) -> String {
+    let cells = variant.grid_size().0;
+    format!("{}-{}", square(variant, (board, 0)), square(variant, (board, cells - 1)))
+}
+
+fn place(variant: Variant, board: usize) -> Option<&'static str> {
+    const PLACES: [[&str; 3]; 3] = [
+        ["top left", "top", "top right"],
+        ["left", "centre", "right"],
+        ["bottom left", "bottom", "bottom right"],
+    ];
+    let places = PLACES.as_flattened().get(board).copied();
+    places.filter(|_| matches!(variant.shape(), Shape::Ultimate { n: 3, .. }))
+}
+
+fn board_name(variant: Variant, board: usize) -> String {
+    place(variant, board).map_or_else(|| span(variant, board), str::to_owned)
+}
+
+fn the_board(variant: Variant, board: usize) -> String {
+    match place(variant, board) {
+        Some(place) => format!("the {place} board ({})", span(variant, board)),
+        None => format!("the board {}", span(variant, board)),
+    }
+}
+
+pub fn illegal(variant: Variant, at: At, why: IllegalMove) -> String {
+    let why = match why {
+        IllegalMove::WrongBoard { required } => {
+            format!("the move must be in {}", the_board(variant, required))
+        }
+        IllegalMove::BoardClosed { board } => {
+            format!("{} is already won or full", the_board(variant, board))
+        }
+        IllegalMove::CellTaken => "that square is taken".to_owned(),
+        other => other.to_string(),
+    };
+    format!("Cannot play {}: {why}.", square(variant, at))
+}
+
+pub fn bad_notation(variant: Variant, typed: &str, why: NotationError) -> String {
+    let typed: String = printable(typed).chars().take(40).collect();
+    if why != NotationError::OffTheBoard {
+        return format!("\"{typed}\" is not a move. Type a square such as b2, or help.");
+    }
+    let (rows, cols) = variant.grid_size();
+    let corner = square(variant, (rows - 1, cols - 1));
+    let numbers = format!("0 0 to {} {}", rows - 1, cols - 1);
+    format!(
+        "Cannot play {typed}: the board runs from a1 to {corner}, or in numbers from {numbers}."
+    )
+}
+
+/// The last line of a game. It names no player, so it is the same for everyone.
+pub fn result(engine: &Engine, outcome: Outcome, reason: Reason) -> String {
+    let (verdict, loser) = match outcome {
+        Outcome::X => ("X wins", Some(Mark::O)),
+        Outcome::O => ("O wins", Some(Mark::X)),
+        Outcome::Draw => ("Draw", None),
+        _ => ("Aborted", None),
+    };
+    let why = match (reason, loser) {
+        (Reason::Line, _) => winning_line(engine),
+        (Reason::NoMoves, _) => "no move is left".to_owned(),
+        (Reason::NoLineLeft, _) => "neither side can make a line".to_owned(),
+        (Reason::Count, Some(_)) => "more boards won".to_owned(),
+        (Reason::Count, None) => "each side won as many boards".to_owned(),
+        (Reason::Agreement, _) => "both sides agreed".to_owned(),
+        (Reason::Resignation, Some(loser)) => format!("{loser} resigned"),
+        (Reason::Resignation, None) => "called off before both sides had moved".to_owned(),
+        (Reason::Timeout, Some(loser)) => format!("{loser} ran out of time"),
+        (Reason::Abandoned, Some(loser)) => format!("{loser} abandoned the game"),
+        (Reason::Abandoned, None) => "a move did not come in time".to_owned(),
+        _ => return format!("{verdict}."),
+    };
+    format!("{verdict}: {why}.")
+}
+
+fn winning_line(engine: &Engine) -> String {
+    let variant = engine.variant();
+    let boards = engine.as_ultimate().into_iter().flat_map(|game| game.winning_line());
+    let cells = engine.as_grid().into_iter().flat_map(|game| game.winning_line());
+    let names: Vec<_> =
+        boards.map(|b| board_name(variant, b)).chain(cells.map(|at| square(variant, at))).collect();
+    let unit = if engine.as_ultimate().is_some() { " boards" } else { "" };
+    format!("{}{unit} in a row ({})", names.len(), names.join(", "))
+}
+
+/// The rules in a few lines, and how to type a move.
+pub fn how_to_play(variant: Variant) -> String {
+    let (rules, numbers) = match variant.shape() {
+        Shape::Ultimate { k, .. } => (
+            format!(
+                "{k} in a row wins a small board, and {k} small boards in a row win the game.\n\
+                 The square that you pick in a small board sends your opponent to the board in\n\
+                 the same place, marked with *. If that board is won or full, any open one will do."
+            ),
+            "board and cell",
+        ),
+        Shape::Grid { k, .. } => {
+            (format!("{k} in a row wins: across, down or diagonally."), "row and column")
+        }
+        _ => (String::new(), "the move's pair"),
+    };
+    let options = [
+        (variant.counts_boards(), "\nWith no such row, whoever has won more boards wins."),
+        (variant.is_exact(), "\nA longer run does not win."),
+        (variant.draws_early(), "\nIt is a draw as soon as neither side can make a line."),
+    ];
+    let options: String = options.iter().filter(|(set, _)| *set).map(|(_, text)| *text).collect();
+    format!(
+        "{rules}{options}\nTo move, type a square such as b2, or two numbers ({numbers}, from 0)."
+    )
+}
+
+pub fn terms(Terms { variant, clock }: Terms) -> String {
+    clock.map_or_else(|| format!("{variant}, no clock"), |clock| format!("{variant}, {clock}"))
+}
+
+/// The arguments that seek such a game.
+pub fn play_arguments(Terms { variant, clock }: Terms) -> String {
+    let variant = (variant != Variant::default()).then(|| format!(" {variant}"));
+    let clock = clock.map(|clock| format!(" --clock {clock}"));
+    format!("play{}{}", variant.unwrap_or_default(), clock.unwrap_or_default())
+}
+
+/// Rounded up, so that only a fallen flag reads 0:00.
+pub fn minutes(time: Duration) -> String {
+    let seconds = time.as_millis().div_ceil(1_000);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+pub fn connection_lost(cause: &SocketError) -> String {
+    format!("Not connected: {}. Trying again.", cause.to_string().trim_end_matches('.'))
+}

@@ -1,0 +1,83 @@
+//! What a typed line means.
+
+use crate::session::Command;
+use ninefold::protocol::{Proposal, TextError, clean_chat};
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("Not sent: a chat line {0}.")]
+pub struct BadChat(TextError);
+
+/// `None` for a blank line. Whatever is no word is taken for a move.
+pub fn parse(line: &str) -> Result<Option<Command>, BadChat> {
+    let line = line.trim();
+    let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let named = match rest.trim().to_lowercase().as_str() {
+        "undo" => Some(Proposal::Undo),
+        "draw" => Some(Proposal::Draw),
+        _ => None,
+    };
+    Ok(Some(match first.to_lowercase().as_str() {
+        "" => return Ok(None),
+        "say" => Command::Say(clean_chat(rest).map_err(BadChat)?),
+        "accept" if rest.is_empty() || named.is_some() => Command::Accept(named),
+        "decline" if rest.is_empty() || named.is_some() => Command::Decline(named),
+        _ if !rest.is_empty() => Command::Move(line.to_owned()),
+        "help" | "?" => Command::Help,
+        "board" => Command::Board,
+        "quit" | "exit" => Command::Quit,
+        "resign" => Command::Resign,
+        "undo" => Command::Offer(Proposal::Undo),
+        "draw" => Command::Offer(Proposal::Draw),
+        "rematch" => Command::Offer(Proposal::Rematch),
+        "claim" => Command::Claim,
+        _ => Command::Move(line.to_owned()),
+    }))
+}
+
+pub const ONLINE_HELP: &str = "\
+Or type a word:
+  board      draw the board again
+  say TEXT   chat
+  undo       ask to take back your last move
+  draw       offer a draw
+  accept     agree to your opponent's offer
+  decline    refuse it
+  claim      win a game that your opponent has abandoned
+  resign     give up
+  rematch    offer another game when this one ends
+  quit       leave without resigning; you can come back";
+
+pub const WATCHING_HELP: &str = "\
+While you watch, you can type:
+  board      draw the board again
+  say TEXT   chat with the other spectators
+  quit       stop watching";
+
+pub const LOCAL_HELP: &str = "\
+Or type a word:
+  board      draw the board again
+  undo       take back the last move
+  draw       offer a draw, to be answered with accept or decline
+  resign     give up, for the side to move
+  quit       leave; the game is not kept";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_ignore_case_and_spaces_and_chat_keeps_them() {
+        assert_eq!(parse(" \t"), Ok(None));
+        assert_eq!(parse("  Resign "), Ok(Some(Command::Resign)));
+        assert_eq!(parse("accept  DRAW"), Ok(Some(Command::Accept(Some(Proposal::Draw)))));
+        assert_eq!(parse("SAY  Good  luck"), Ok(Some(Command::Say("Good  luck".to_owned()))));
+        assert_eq!(parse("say"), Err(BadChat(TextError::Empty)));
+    }
+
+    #[test]
+    fn a_sentence_that_starts_with_a_word_is_not_that_word() {
+        for line in ["resign already", "accept nothing", "4 0"] {
+            assert_eq!(parse(line), Ok(Some(Command::Move(line.to_owned()))));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What the user's commands do, and when each may do it.
+
+use super::{Command, Finish, Goal, Notice, Rejection, Session};
+use crate::game::Game;
+use ninefold::engine::{Mark, NotationError, Variant};
+use ninefold::protocol::{Proposal, Request};
+
+enum Step {
+    Wait,
+    Send(Request),
+    Tell(Notice),
+    PlanRematch,
+    Quit,
+}
+
+impl Session {
+    /// Runs the first queued command if its time has come, and tells whether it had.
+    pub(super) fn run_next_command(&mut self) -> bool {
+        let Some(command) = self.queue.front() else { return false };
+        match self.decide(command) {
+            Ok(Step::Wait) => return false,
+            Ok(Step::Send(request)) => self.send_action(request),
+            Ok(Step::Tell(notice)) => self.tell(notice),
+            Ok(Step::PlanRematch) if self.wants_rematch => {}
+            Ok(Step::PlanRematch) => {
+                self.wants_rematch = true;
+                self.tell(Notice::RematchPlanned);
+            }
+            Ok(Step::Quit) if self.game().is_some_and(|game| game.result.is_some()) => {
+                self.finish(Finish::GameOver);
+            }
+            Ok(Step::Quit) => self.finish(Finish::Quit),
+            Err(rejection) => self.reject(rejection),
+        }
+        self.queue.pop_front();
+        true
+    }
+
+    fn decide(&self, command: &Command) -> Result<Step, Rejection> {
+        // During an outage, what needs no server still works. A script's commands, which are all
+        // there from the start, must wait for the first answer.
+        let in_outage = self.told_retrying || (!self.connected && self.last_id > 0);
+        if self.action.is_some() || (self.entry.is_some() && !in_outage) {
+            return Ok(Step::Wait);
+        }
+        let step = match self.game() {
+            Some(game) => decide_in_game(command, game)?,
+            None => decide_before_game(command, self.goal)?,
+        };
+        Ok(if matches!(step, Step::Send(_)) && !self.is_idle() { Step::Wait } else { step })
+    }
+}
+
+fn decide_before_game(command: &Command, goal: Goal) -> Result<Step, Rejection> {
+    match command {
+        Command::Help => Ok(Step::Tell(Notice::Help)),
+        Command::Quit => Ok(Step::Quit),
+        // Whether text is a move at all does not depend on the variant.
+        Command::Move(text) => match Variant::default().parse_move(text) {
+            Err(error @ NotationError::NotAMove) => Err(Rejection::Notation(text.clone(), error)),
+            _ if goal == Goal::WatchAny => Err(Rejection::OnlyWatching),
+            _ => Ok(Step::Wait),
+        },
+        // The room is known and its snapshot is on the way.
+        _ if goal.room().is_some() => Ok(Step::Wait),
+        Command::Resign => Ok(Step::Quit),
+        _ => Err(Rejection::NoGameYet),
+    }
+}
+
+fn decide_in_game(command: &Command, game: &Game) -> Result<Step, Rejection> {
+    let (room, rev) = (game.code, Some(game.rev));
+    let request = match (command, game.you) {
+        (Command::Help, _) => return Ok(Step::Tell(Notice::Help)),
+        (Command::Board, _) => return Ok(Step::Tell(Notice::Position)),
+        (Command::Quit, _) => return Ok(Step::Quit),
+        (Command::Move(text), _) => return decide_move(text, game),
+        (Command::Say(text), _) => Request::chat(room, text),
+        (_, None) => return Err(Rejection::OnlyWatching),
+        (Command::Offer(Proposal::Rematch), _) => return Ok(Step::PlanRematch),
+        // While a rematch is being agreed, the rest is meant for the next game.
+        _ if game.result.is_some() => return Ok(Step::Wait),
+        (&Command::Offer(what), _) => Request::offer(room, what, rev),
+        (&Command::Accept(what), Some(you)) => {
+            Request::accept(room, offer_meant(game, you, what)?, rev)
+        }
+        (&Command::Decline(what), Some(you)) => {
+            Request::decline(room, offer_meant(game, you, what)?)
+        }
+        (Command::Resign, _) => Request::resign(room),
+        (Command::Claim, _) => Request::claim(room),
+    };
+    Ok(Step::Send(request))
+}
+
+fn decide_move(text: &str, game: &Game) -> Result<Step, Rejection> {
+    let at = game.engine.variant().parse_move(text);
+    let at = at.map_err(|error| Rejection::Notation(text.to_owned(), error))?;
+    game.you.ok_or(Rejection::OnlyWatching)?;
+    if !game.is_your_turn() {
+        return Ok(Step::Wait);
+    }
+    game.engine.check(at.0, at.1).map_err(|illegal| Rejection::Illegal(at, illegal))?;
+    Ok(Step::Send(Request::play(game.code, at, Some(game.rev))))
+}
+
+fn offer_meant(game: &Game, you: Mark, named: Option<Proposal>) -> Result<Proposal, Rejection> {
+    let theirs = game.offers().iter().filter(|offer| offer.by != you).map(|offer| offer.what);
+    match theirs.filter(|&what| named.is_none_or(|named| named == what)).collect::<Vec<_>>()[..] {
+        [] => Err(Rejection::NoOffer),
+        [what] => Ok(what),
+        _ => Err(Rejection::SeveralOffers),
+    }
+}

@@ -1,0 +1,168 @@
+//! What the server's events change, and which changes are worth telling.
+
+use super::{Attempt, Finish, Goal, Notice, Session};
+use crate::game::Game;
+use ninefold::engine::Mark;
+use ninefold::protocol::{CancelReason, Event, Lobby, Phase, Proposal, Request, Room};
+use std::time::Instant;
+
+impl Session {
+    pub(super) fn on_event(&mut self, event: Event, now: Instant) {
+        match (event, self.goal) {
+            (Event::Ok { id, .. }, _) => self.on_ok(id),
+            (Event::Error(refusal), _) => self.on_refusal(refusal, now),
+            (Event::Room(room), _) => self.on_snapshot(*room, now),
+            (Event::Lobby(lobby), _) => self.on_lobby(lobby),
+            (Event::Seeking { .. }, Goal::Seek(terms)) => {
+                self.announce_wait(Notice::Seeking(terms))
+            }
+            (Event::Cancelled { reason, .. }, Goal::Seek(_)) => match reason {
+                Some(CancelReason::Replaced) => self.finish(Finish::SeekReplaced),
+                Some(CancelReason::Playing) => self.finish(Finish::PlayingElsewhere),
+                _ => self.retry_entry(now),
+            },
+            (event, _) => self.on_game_event(event, now),
+        }
+    }
+
+    fn on_game_event(&mut self, event: Event, now: Instant) {
+        let Some(game) = &mut self.game else { return };
+        let code = game.code;
+        match event {
+            Event::Moved(moved) if moved.room == code && moved.rev > game.rev => {
+                match game.apply_move(moved, now) {
+                    Ok(()) => self.tell(Notice::Position),
+                    Err(_) => self.catch_up(),
+                }
+            }
+            Event::Ended(ended) if ended.room == code && ended.rev != game.rev => self.catch_up(),
+            Event::Ended(ended) if ended.room == code && game.result.is_none() => {
+                game.apply_end(&ended);
+                if self.wants_rematch {
+                    self.tell(Notice::AwaitingRematch);
+                }
+            }
+            Event::Offered { room, offer, .. }
+                if room == code && offer.what != Proposal::Unknown =>
+            {
+                game.add_offer(offer);
+                self.tell(Notice::Offered(offer));
+            }
+            Event::Declined { room, what, by, .. } if room == code => {
+                game.remove_offer(what, by.other());
+                self.wants_rematch &= what != Proposal::Rematch;
+                self.tell(Notice::Declined { what, by });
+            }
+            Event::Rematch { room, next, .. } if room == code => self.move_to_rematch(next),
+            Event::Presence(presence) if presence.room == code => {
+                let before = game.clone();
+                game.apply_presence(&presence, now);
+                presence_changes(&before, game).into_iter().for_each(|notice| self.tell(notice));
+            }
+            Event::Chat { room, from, text, .. } if room == code => {
+                self.tell(Notice::Chat { from, text });
+            }
+            _ => {}
+        }
+    }
+
+    /// Enters the room again, which brings a snapshot.
+    fn catch_up(&mut self) {
+        self.entry.get_or_insert(Attempt::Due);
+    }
+
+    fn on_lobby(&mut self, lobby: Lobby) {
+        match self.goal {
+            Goal::WatchAny => match lobby.rooms.first() {
+                Some(most_watched) => {
+                    self.send_aside(Request::list(false));
+                    self.redirect(Goal::Watch(most_watched.room));
+                }
+                None => self.announce_wait(Notice::NothingToWatch),
+            },
+            Goal::Seek(terms) => {
+                let mut others = lobby.seeks;
+                others.retain(|seek| {
+                    !seek.rated && (seek.variant, seek.clock) != (terms.variant, terms.clock)
+                });
+                if self.other_seeks.replace(others.clone()).unwrap_or_default() != others {
+                    self.tell(Notice::OtherSeeks(others));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Tells `notice` once, however often the wait is taken up again.
+    fn announce_wait(&mut self, notice: Notice) {
+        if self.other_seeks.is_none() {
+            self.other_seeks = Some(Vec::new());
+            self.tell(notice);
+        }
+    }
+
+    fn on_snapshot(&mut self, room: Room, now: Instant) {
+        if self.goal == Goal::WatchAny || self.goal.room().is_some_and(|code| code != room.room) {
+            return;
+        }
+        let game = match Game::from_snapshot(room, now) {
+            Ok(game) => game,
+            Err(error) => return self.finish(Finish::BadGame(error)),
+        };
+        let mut notices = match &self.game {
+            Some(before) => changes(before, &game),
+            None => self.first_sight(&game),
+        };
+        if matches!(self.goal, Goal::Seek(_)) {
+            self.send_aside(Request::list(false));
+        }
+        let was_over = self.game().is_some_and(|before| before.result.is_some());
+        if game.result.is_some() && !was_over {
+            self.wants_rematch |= matches!(self.goal, Goal::Rematch(_));
+            notices.extend(self.wants_rematch.then_some(Notice::AwaitingRematch));
+        }
+        self.goal = if game.you.is_some() { Goal::Join(game.code) } else { Goal::Watch(game.code) };
+        self.game = Some(game);
+        notices.into_iter().for_each(|notice| self.tell(notice));
+    }
+
+    fn first_sight(&self, game: &Game) -> Vec<Notice> {
+        match (game.phase, game.you, self.goal) {
+            (Phase::Waiting, Some(_), _) if self.rooms_before.is_some() => vec![Notice::Invited],
+            (Phase::Waiting, Some(_), _) => vec![Notice::OwnInvitation, Notice::Invited],
+            (Phase::Over, _, Goal::Rematch(_)) => Vec::new(),
+            _ => {
+                let offers = game.offers().iter().copied().map(Notice::Offered);
+                [Notice::Entered, Notice::Position].into_iter().chain(offers).collect()
+            }
+        }
+    }
+}
+
+/// What a snapshot shows that the events before it did not.
+fn changes(before: &Game, after: &Game) -> Vec<Notice> {
+    if before.phase == Phase::Waiting && after.phase == Phase::Playing {
+        return vec![Notice::Entered, Notice::Position];
+    }
+    let mut notices = presence_changes(before, after);
+    if after.rev != before.rev {
+        // Each move adds one to both counts, so any other difference is an undo's.
+        let added = after.engine.moves().len().checked_sub(before.engine.moves().len());
+        if added.map(|moves| moves as u64) != after.rev.checked_sub(before.rev) {
+            notices.push(Notice::TakenBack);
+        }
+        notices.push(Notice::Position);
+    }
+    let new_offers = after.offers().iter().filter(|offer| !before.has_offer(offer.what, offer.by));
+    notices.extend(new_offers.copied().map(Notice::Offered));
+    notices
+}
+
+fn presence_changes(before: &Game, after: &Game) -> Vec<Notice> {
+    let came_or_went = |&mark: &Mark| {
+        after.you != Some(mark)
+            && before.is_online(mark).is_some_and(|was| after.is_online(mark) == Some(!was))
+    };
+    let sides = Mark::BOTH.into_iter().filter(came_or_went).map(Notice::Presence);
+    sides.chain((before.spectators != after.spectators).then_some(Notice::Spectators)).collect()
+}

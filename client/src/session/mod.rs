@@ -1,0 +1,192 @@
+//! One visit to a server as a pure state machine: get into a game, play it, and ride out whatever
+//! happens to the connection. It owns no socket and reads no clock.
+//!
+//! The driver passes each [`Input`] to [`Session::handle`], and acts on the outputs before it
+//! passes the next. It sends [`Input::Tick`] at [`Session::deadline`].
+
+mod commands;
+mod events;
+mod requests;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+pub use vocabulary::{Command, Finish, Goal, Notice, Output, Rejection, Terms};
+
+use crate::game::Game;
+use ninefold::protocol::{Event, ListedSeek, OwnRoom, Proposal, Request, RoomCode};
+use requests::Attempt;
+use std::collections::VecDeque;
+use std::time::Instant;
+
+/// More than the longest game has moves for one side. Further input waits in its pipe.
+const MAX_QUEUED: usize = 1024;
+
+#[derive(Debug)]
+pub enum Input {
+    /// A socket was welcomed, with the player's unfinished games.
+    Connected(Vec<OwnRoom>),
+    Disconnected,
+    Event(Event),
+    Command(Command),
+    /// No more commands will come.
+    End,
+    Tick,
+}
+
+pub struct Session {
+    goal: Goal,
+    game: Option<Game>,
+    connected: bool,
+    /// The goal's request, until the server has granted it on this socket.
+    entry: Option<Attempt>,
+    /// A command's request, until its fate is known.
+    action: Option<(Request, Attempt)>,
+    last_id: i64,
+    queue: VecDeque<Command>,
+    input_ended: bool,
+    wants_rematch: bool,
+    /// The player's games before the first `create`: a new one is that request's doing.
+    rooms_before: Option<Vec<RoomCode>>,
+    /// What was last shown of the lobby; `None` before the wait was announced.
+    other_seeks: Option<Vec<ListedSeek>>,
+    told_retrying: bool,
+    told_may_claim: bool,
+    finished: bool,
+    outputs: Vec<Output>,
+}
+
+impl Session {
+    pub fn new(goal: Goal) -> Self {
+        Self {
+            goal,
+            game: None,
+            connected: false,
+            entry: Some(Attempt::Due),
+            action: None,
+            last_id: 0,
+            queue: VecDeque::new(),
+            input_ended: false,
+            wants_rematch: false,
+            rooms_before: None,
+            other_seeks: None,
+            told_retrying: false,
+            told_may_claim: false,
+            finished: false,
+            outputs: Vec::new(),
+        }
+    }
+
+    pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Output> {
+        let is_command = matches!(input, Input::Command(_));
+        match input {
+            Input::Connected(rooms) => self.on_connected(&rooms),
+            Input::Disconnected => self.on_disconnected(),
+            Input::Event(event) => self.on_event(event, now),
+            Input::Command(command) => self.queue.push_back(command),
+            Input::End => self.input_ended = true,
+            Input::Tick => {}
+        }
+        self.advance(now);
+        if is_command && !self.queue.is_empty() {
+            self.tell(Notice::Queued);
+        }
+        std::mem::take(&mut self.outputs)
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    pub fn game(&self) -> Option<&Game> {
+        self.game.as_ref()
+    }
+
+    /// Whether to read another command.
+    pub fn wants_input(&self) -> bool {
+        !self.input_ended && self.queue.len() < MAX_QUEUED
+    }
+
+    /// When time alone next changes something.
+    pub fn deadline(&self) -> Option<Instant> {
+        let claim = self.claim_at().filter(|_| !self.told_may_claim);
+        self.retry_at().into_iter().chain(claim).min()
+    }
+
+    fn advance(&mut self, now: Instant) {
+        self.send_what_is_due(now);
+        self.after_game();
+        while !self.finished && self.run_next_command() {}
+        let may_claim = self.claim_at().is_some_and(|at| at <= now);
+        if may_claim && !self.told_may_claim {
+            self.tell(Notice::MayClaim);
+        }
+        self.told_may_claim = may_claim;
+        let needs_move = self.is_idle() && self.game().is_some_and(Game::is_your_turn);
+        if needs_move && self.input_ended && self.queue.is_empty() {
+            self.finish(Finish::InputEnded);
+        }
+    }
+
+    /// Ends the session with its game, unless a rematch was asked for.
+    fn after_game(&mut self) {
+        let Some(game) = self.game.as_ref().filter(|game| game.result.is_some()) else { return };
+        let Some(you) = game.you else { return self.finish(Finish::GameOver) };
+        if !self.wants_rematch {
+            let rematch = Command::Offer(Proposal::Rematch);
+            let Some(index) = self.queue.iter().position(|command| *command == rematch) else {
+                return self.finish(Finish::GameOver);
+            };
+            // What came before the word was meant for the game that has ended.
+            self.queue.drain(..=index);
+            self.wants_rematch = true;
+            self.outputs.push(Output::Tell(Notice::AwaitingRematch));
+        }
+        if !self.is_idle() {
+            return;
+        }
+        if let Some(next) = game.next {
+            self.move_to_rematch(next);
+            self.send_entry();
+        } else if !game.has_offer(Proposal::Rematch, you) {
+            self.send_action(Request::offer(game.code, Proposal::Rematch, Some(game.rev)));
+        }
+    }
+
+    fn move_to_rematch(&mut self, next: RoomCode) {
+        if let Some(old) = self.game.take() {
+            self.send_aside(Request::leave(old.code));
+        }
+        self.goal = Goal::Join(next);
+        self.wants_rematch = false;
+    }
+
+    fn claim_at(&self) -> Option<Instant> {
+        let game = self.game().filter(|_| self.connected && self.entry.is_none())?;
+        game.claim_at[game.you?]
+    }
+
+    /// Whether the game as known is current, and a request could go out.
+    fn is_idle(&self) -> bool {
+        self.connected && self.entry.is_none() && self.action.is_none()
+    }
+
+    fn tell(&mut self, notice: Notice) {
+        self.emit(Output::Tell(notice));
+    }
+
+    fn reject(&mut self, rejection: Rejection) {
+        self.tell(Notice::Rejected(rejection));
+    }
+
+    fn finish(&mut self, finish: Finish) {
+        self.emit(Output::Finish(finish));
+        self.finished = true;
+    }
+
+    fn emit(&mut self, output: Output) {
+        if !self.finished {
+            self.outputs.push(output);
+        }
+    }
+}

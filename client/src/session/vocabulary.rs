@@ -1,0 +1,152 @@
+//! What goes into a session and what comes out. None of it is worded for any one interface.
+
+use crate::game::GameError;
+use ninefold::engine::{At, IllegalMove, Mark, NotationError, Variant};
+use ninefold::protocol::{
+    Clock, Create, Identity, ListedSeek, Offer, Proposal, Refusal, Request, RoomCode, Seek, Side,
+};
+
+/// The kind of game asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Terms {
+    pub variant: Variant,
+    pub clock: Option<Clock>,
+}
+
+/// How to get into a game. Once in one, a session's goal is `Join` or `Watch`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Seek(Terms),
+    Invite { terms: Terms, side: Side, unlisted: bool },
+    Join(RoomCode),
+    Rematch(RoomCode),
+    Watch(RoomCode),
+    WatchAny,
+}
+
+impl Goal {
+    pub(super) fn room(self) -> Option<RoomCode> {
+        match self {
+            Goal::Join(code) | Goal::Rematch(code) | Goal::Watch(code) => Some(code),
+            Goal::Seek(_) | Goal::Invite { .. } | Goal::WatchAny => None,
+        }
+    }
+
+    pub(super) fn request(self) -> Request {
+        match self {
+            Goal::Seek(Terms { variant, clock }) => {
+                let mut seek = Seek::default();
+                (seek.variant, seek.clock) = (Some(variant.to_string()), clock);
+                Request::Seek(seek)
+            }
+            Goal::Invite { terms: Terms { variant, clock }, side, unlisted } => {
+                let mut create = Create::default();
+                (create.variant, create.clock) = (Some(variant.to_string()), clock);
+                (create.side, create.unlisted) = (Some(side), Some(unlisted));
+                Request::Create(create)
+            }
+            Goal::Join(code) | Goal::Rematch(code) => Request::join(code),
+            Goal::Watch(code) => Request::watch(code),
+            Goal::WatchAny => Request::list(true),
+        }
+    }
+}
+
+/// Something that the user asks for. Commands take effect in the order given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Still text, because the variant may not be known yet.
+    Move(String),
+    Help,
+    Board,
+    Quit,
+    Resign,
+    Offer(Proposal),
+    /// With no proposal named, the only one that is open.
+    Accept(Option<Proposal>),
+    Decline(Option<Proposal>),
+    Claim,
+    Say(String),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Output {
+    /// A request with no id is housekeeping, and nothing waits for its answer.
+    Send(Request, Option<i64>),
+    /// Open a new socket, for the sake of a new `welcome`.
+    Redial,
+    Tell(Notice),
+    Finish(Finish),
+}
+
+/// Something that the user should know. The details are in the session's game.
+#[derive(Debug, PartialEq)]
+pub enum Notice {
+    Seeking(Terms),
+    OtherSeeks(Vec<ListedSeek>),
+    NothingToWatch,
+    /// An earlier pairing still awaits this player's first move, and is joined in place of a seek.
+    AlreadyPaired,
+    WatchingFullRoom,
+    Invited,
+    /// The room joined is this player's own invitation, which nobody has taken up.
+    OwnInvitation,
+    /// The first sight of a game, or its start.
+    Entered,
+    Position,
+    TakenBack,
+    Offered(Offer),
+    Declined {
+        what: Proposal,
+        by: Mark,
+    },
+    /// That side came or went.
+    Presence(Mark),
+    Spectators,
+    MayClaim,
+    Chat {
+        from: Identity,
+        text: String,
+    },
+    /// The game is over and the session stays, for the answer to a rematch offer.
+    AwaitingRematch,
+    RematchPlanned,
+    Help,
+    /// The command just given cannot act yet.
+    Queued,
+    Rejected(Rejection),
+    /// The server cannot take a request just now. It is repeated until it can.
+    Retrying(Refusal),
+}
+
+/// Why a command came to nothing.
+#[derive(Debug, PartialEq)]
+pub enum Rejection {
+    Notation(String, NotationError),
+    Illegal(At, IllegalMove),
+    /// The position changed under this move.
+    MoveOvertaken(At),
+    /// The position changed under an offer, or under the answer to one.
+    Stale,
+    NoGameYet,
+    OnlyWatching,
+    NoOffer,
+    SeveralOffers,
+    ChatMayBeLost,
+    ByServer(Refusal),
+}
+
+/// How a session ends.
+#[derive(Debug, PartialEq)]
+pub enum Finish {
+    GameOver,
+    Quit,
+    /// A move is needed, and no more commands will come.
+    InputEnded,
+    SeekReplaced,
+    /// Another game of the same player started, which ends a seek.
+    PlayingElsewhere,
+    /// The server would not let this player in.
+    Refused(Refusal),
+    BadGame(GameError),
+}

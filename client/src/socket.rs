@@ -1,0 +1,168 @@
+//! One WebSocket to a server, from the handshake to its end.
+
+use crate::address::Address;
+use futures::{SinkExt, StreamExt};
+use ninefold::protocol::{ErrorCode, Event, Hello, Refusal, Request, Welcome, printable};
+use serde::Deserialize;
+use std::io;
+use std::time::Duration;
+use tokio::net::TcpStream;
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::{self, Message, http};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// The server pings every 20 s, so this is two missed pings.
+const SILENCE: Duration = Duration::from_secs(45);
+const CLOSING: Duration = Duration::from_millis(200);
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
+
+/// Why there is no socket, or no longer one. Text from the server is already printable.
+#[derive(Debug, thiserror::Error)]
+pub enum SocketError {
+    #[error("{0}")]
+    Unreachable(io::Error),
+    #[error("TLS failed: {}", printable(&.0.to_string()))]
+    Tls(Box<rustls::Error>),
+    #[error("it answered HTTP {status}{}", .reason.as_ref().map_or(String::new(), |r| format!(": {r}")))]
+    Http { status: http::StatusCode, reason: Option<String> },
+    #[error("it refused: {}", printable(&.0.message))]
+    Refused(Refusal),
+    #[error("it sent a message that this version of ninefold cannot read ({0})")]
+    Unreadable(String),
+    #[error("it does not answer")]
+    Silent,
+    #[error("the server is shutting down")]
+    ShuttingDown,
+    #[error("the connection was closed")]
+    Closed,
+    #[error("{}", printable(&.0.to_string()))]
+    Broken(Box<tungstenite::Error>),
+}
+
+impl SocketError {
+    /// Whether the server is there and asks for a little patience.
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::Refused(refusal)
+            if matches!(refusal.code, ErrorCode::Unavailable | ErrorCode::RateLimited))
+    }
+
+    /// Whether another attempt would only meet the same answer.
+    pub fn is_permanent(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Unreadable(_)) && !self.is_busy()
+    }
+}
+
+impl From<tungstenite::Error> for SocketError {
+    fn from(error: tungstenite::Error) -> Self {
+        use tungstenite::error::ProtocolError::ResetWithoutClosingHandshake;
+        match error {
+            tungstenite::Error::Io(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Self::Closed
+            }
+            tungstenite::Error::Io(error) => {
+                error.downcast().map_or_else(Self::Unreachable, |tls| Self::Tls(Box::new(tls)))
+            }
+            tungstenite::Error::Http(response) => {
+                let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
+                // A proxy's HTML page says no more than its status does.
+                let reason = Some(excerpt(&body)).filter(|r| !r.is_empty() && !r.starts_with('<'));
+                Self::Http { status: response.status(), reason }
+            }
+            tungstenite::Error::Protocol(ResetWithoutClosingHandshake) => Self::Closed,
+            other => Self::Broken(Box::new(other)),
+        }
+    }
+}
+
+pub struct Socket {
+    stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    last_heard: Instant,
+}
+
+impl Socket {
+    /// Connects, says `hello` and waits for the answer.
+    pub async fn open(server: &Address, hello: Hello) -> Result<(Self, Welcome), SocketError> {
+        let greeting = async {
+            let config = WebSocketConfig::default()
+                .read_buffer_size(8 << 10)
+                .max_write_buffer_size(MAX_MESSAGE_BYTES)
+                .max_frame_size(Some(MAX_MESSAGE_BYTES))
+                .max_message_size(Some(MAX_MESSAGE_BYTES));
+            let (stream, _) =
+                connect_async_with_config(server.socket_url(), Some(config), true).await?;
+            let mut socket = Self { stream, last_heard: Instant::now() };
+            socket.send(&Request::Hello(hello), None).await?;
+            loop {
+                match socket.receive().await? {
+                    Event::Welcome(welcome) => return Ok((socket, welcome)),
+                    Event::Error(refusal) => return Err(SocketError::Refused(refusal)),
+                    _ => {}
+                }
+            }
+        };
+        timeout(PATIENCE, greeting).await.unwrap_or(Err(SocketError::Silent))
+    }
+
+    pub async fn send(&mut self, request: &Request, id: Option<i64>) -> Result<(), SocketError> {
+        let sending = self.stream.send(Message::text(request.to_json(id)));
+        Ok(timeout(PATIENCE, sending).await.map_err(|_| SocketError::Silent)??)
+    }
+
+    /// The next event. Cancel-safe.
+    pub async fn receive(&mut self) -> Result<Event, SocketError> {
+        loop {
+            let next = timeout_at(self.last_heard + SILENCE, self.stream.next()).await;
+            let message = next.map_err(|_| SocketError::Silent)?.ok_or(SocketError::Closed)??;
+            self.last_heard = Instant::now();
+            match message {
+                Message::Text(text) => return decode(&text),
+                Message::Close(Some(frame)) if frame.code == CloseCode::Away => {
+                    return Err(SocketError::ShuttingDown);
+                }
+                Message::Close(_) => return Err(SocketError::Closed),
+                _ => {}
+            }
+        }
+    }
+
+    pub async fn close(mut self) {
+        // A courtesy: if it fails, the server sees the socket drop all the same.
+        let _ = timeout(CLOSING, self.stream.close(None)).await;
+    }
+}
+
+fn decode(text: &str) -> Result<Event, SocketError> {
+    #[derive(Deserialize)]
+    #[serde(tag = "type", rename_all = "snake_case")]
+    enum Dispensable {
+        Lobby,
+        Presence,
+        Chat,
+    }
+    serde_json::from_str(text).or_else(|error| match serde_json::from_str::<Dispensable>(text) {
+        // A variant from a later version in the lobby is no reason to leave a game.
+        Ok(_) => Ok(Event::Unknown),
+        Err(_) => Err(SocketError::Unreadable(excerpt(&error.to_string()))),
+    })
+}
+
+fn excerpt(text: &str) -> String {
+    printable(text).trim().chars().take(200).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unreadable_message_that_the_game_needs_is_an_error() {
+        assert_eq!(decode(r#"{"type":"fireworks"}"#).unwrap(), Event::Unknown);
+        assert_eq!(decode(r#"{"type":"lobby","seeks":7}"#).unwrap(), Event::Unknown);
+        for text in [r#"{"type":"moved","at":[-1,0]}"#, "[", ""] {
+            assert!(decode(text).unwrap_err().is_permanent(), "{text}");
+        }
+    }
+}

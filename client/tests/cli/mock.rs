@@ -1,0 +1,89 @@
+//! A WebSocket server whose every message is written by the test.
+
+use crate::process::{Client, soon};
+use futures::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+
+pub const ROOM: &str = "7GQ4M2KD";
+pub const TOKEN: &str = "a-secret";
+
+pub struct Mock {
+    listener: TcpListener,
+    pub url: String,
+    pub config: TempDir,
+}
+
+pub struct Peer {
+    socket: WebSocketStream<TcpStream>,
+    last_id: Value,
+}
+
+impl Mock {
+    pub async fn new() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        Self { listener, url, config: tempfile::tempdir().unwrap() }
+    }
+
+    pub fn client(&self, arguments: &[&str]) -> Client {
+        Client::start(self.config.path(), &[arguments, &["--server", &self.url]].concat())
+    }
+
+    pub async fn accept_tcp(&self) -> TcpStream {
+        soon(self.listener.accept()).await.unwrap().0
+    }
+
+    /// Takes the next socket and welcomes it. Gives its `hello` too.
+    pub async fn welcome(&self, rooms: Value, url: Option<&str>) -> (Peer, Value) {
+        let socket = soon(tokio_tungstenite::accept_async(self.accept_tcp().await)).await.unwrap();
+        let mut peer = Peer { socket, last_id: Value::Null };
+        let hello = peer.expect("hello").await;
+        peer.send(json!({
+            "type": "welcome", "protocol": 1, "version": "0", "token": TOKEN,
+            "player": {"id": "1", "name": "ann"}, "rooms": rooms, "url": url,
+        }))
+        .await;
+        (peer, hello)
+    }
+
+    /// Takes the next socket into the room, with `changes` to the opening snapshot.
+    pub async fn seat(&self, changes: Value) -> Peer {
+        let (mut peer, _) = self.welcome(json!([]), None).await;
+        peer.expect("join").await;
+        peer.admit(changes).await;
+        peer
+    }
+}
+
+impl Peer {
+    /// The next request, which must be of this type.
+    pub async fn expect(&mut self, kind: &str) -> Value {
+        let message = soon(self.socket.next()).await.unwrap().unwrap();
+        let request: Value = serde_json::from_str(message.to_text().unwrap()).unwrap();
+        assert_eq!(request["type"], kind, "{request}");
+        self.last_id = request["id"].clone();
+        request
+    }
+
+    pub async fn send(&mut self, event: Value) {
+        self.socket.send(Message::text(event.to_string())).await.unwrap();
+    }
+
+    /// Answers the last request with `event` and `ok`.
+    pub async fn grant(&mut self, event: Value) {
+        self.send(event).await;
+        // The event may have been the client's last.
+        let ok = json!({"type": "ok", "id": self.last_id});
+        let _ = self.socket.send(Message::text(ok.to_string())).await;
+    }
+
+    pub async fn admit(&mut self, changes: Value) {
+        let mut room: Value = serde_json::from_str(include_str!("../data/room.json")).unwrap();
+        room.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        self.grant(room).await;
+    }
+}
