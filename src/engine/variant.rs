@@ -108,13 +108,20 @@ impl Variant {
         Self { shape, count: false, early: false, exact: false }
     }
 
-    /// Sets an option, unless it would change nothing.
+    /// Sets an option, unless it is known to change no game on this shape.
     fn with_option(mut self, option: &str) -> Result<Self, VariantError> {
         match (option, self.shape) {
-            ("count", Shape::Ultimate { .. }) => self.count = true,
-            // With K = 1 the first move wins.
-            ("early", Shape::Grid { k, .. }) => self.early = k > 1,
-            ("exact", Shape::Grid { rows, cols, k }) => self.exact = k > 1 && k < rows.max(cols),
+            // With K = 2 a full square always holds a line, so there is never a count.
+            ("count", Shape::Ultimate { k, .. }) => self.count = k > 2,
+            ("early", Shape::Grid { rows, cols, k }) => {
+                // An empty cell always leaves a line open if K < 3, or if K = 3 and a 4×4 fits.
+                self.early = k > 3 || k == 3 && rows.min(cols) < 4;
+            }
+            ("exact", Shape::Grid { rows, cols, k }) => {
+                // A run must fit on the grid, and X gets only every other cell.
+                let longest_run = rows.max(cols).min((rows * cols).div_ceil(2));
+                self.exact = k > 1 && k < longest_run;
+            }
             ("count", _) => return Err(VariantError::UltimateOnly),
             ("early" | "exact", _) => return Err(VariantError::GridOnly),
             _ => return Err(VariantError::UnknownOption),
