@@ -1,0 +1,14 @@
+//! The rules, tested through the public interface.
+
+mod checkers;
+mod grid;
+mod move_trees;
+mod naive;
+mod notation;
+mod options;
+mod players;
+mod properties;
+mod reference;
+mod support;
+mod ultimate;
+mod variant;
