@@ -10,3 +10,6 @@ pub mod protocol;
 mod referee;
 #[cfg(feature = "server")]
 mod store;
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod server;

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The Ninefold server.
+
+fn main() -> std::process::ExitCode {
+    ninefold::server::main()
+}

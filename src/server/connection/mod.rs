@@ -1,0 +1,170 @@
+//! One WebSocket: frames in and out, the heartbeat and the closing handshake.
+
+mod heartbeat;
+mod hello;
+mod parse;
+mod session;
+
+use super::gate::Address;
+use super::hub::Hub;
+use super::switchboard::Delivery;
+use super::time;
+use futures::{FutureExt, SinkExt, StreamExt};
+use heartbeat::{Beat, Heartbeat};
+use session::Session;
+use std::panic::AssertUnwindSafe;
+use std::pin::pin;
+use std::time::Duration;
+use tokio::io::{AsyncWriteExt, copy, sink};
+use tokio::net::TcpStream;
+use tokio::time::{sleep_until, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::ProtocolError;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
+
+const MAX_REQUEST_BYTES: usize = 16 << 10;
+
+/// Frames written before the socket is read again, so that a busy room cannot drown a request.
+const FRAMES_AT_ONCE: usize = 128;
+
+const GOODBYE_WITHIN: Duration = Duration::from_millis(500);
+
+type Socket = WebSocketStream<TcpStream>;
+
+/// How a connection ends.
+enum End {
+    Close(CloseCode, &'static str),
+    /// The peer sent a close frame, and tungstenite has queued the reply.
+    ClosedByPeer,
+    Broken,
+}
+
+impl From<Error> for End {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Capacity(_) => End::Close(CloseCode::Size, "a request has at most 16 KiB"),
+            Error::Utf8(_) => End::Close(CloseCode::Invalid, "text must be UTF-8"),
+            Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => End::Broken,
+            Error::Protocol(_) => End::Close(CloseCode::Protocol, "that frame breaks RFC 6455"),
+            _ => End::Broken,
+        }
+    }
+}
+
+/// Serves a socket that has just been upgraded. `early` is what came after the HTTP headers.
+pub async fn run(hub: &Hub, stream: TcpStream, early: Vec<u8>, address: Address) {
+    // The defaults are 128 KiB for each buffer, no cap on writes, and messages of 64 MiB.
+    let config = WebSocketConfig::default()
+        .read_buffer_size(1 << 10)
+        .write_buffer_size(8 << 10)
+        .max_write_buffer_size(256 << 10)
+        .max_message_size(Some(MAX_REQUEST_BYTES))
+        .max_frame_size(Some(MAX_REQUEST_BYTES));
+    let mut socket = Socket::from_partially_read(stream, early, Role::Server, Some(config)).await;
+    let mut session = Session::new(hub, address);
+    hub.metrics.connections.inc();
+
+    let end = match AssertUnwindSafe(talk(hub, &mut socket, &mut session)).catch_unwind().await {
+        Ok(Err(end)) => end,
+        Ok(Ok(())) => End::Close(CloseCode::Away, "the server is stopping"),
+        Err(_) => {
+            hub.metrics.panics.inc();
+            End::Close(CloseCode::Error, "the server failed")
+        }
+    };
+    session.leave_everything().await;
+    hub.metrics.connections.dec();
+    _ = Box::pin(timeout(GOODBYE_WITHIN, say_goodbye(&mut socket, end))).await;
+}
+
+/// Returns `Ok` once the server is stopping and every request that was read has its answer.
+async fn talk(hub: &Hub, socket: &mut Socket, session: &mut Session<'_>) -> Result<(), End> {
+    let mut heartbeat = Heartbeat::new(hub.limits(), time::now());
+    let mut alarm = pin!(sleep_until(time::alarm(None, time::now())));
+    alarm.as_mut().reset(time::alarm(Some(heartbeat.next(false)), time::now()));
+    while !session.is_finished() {
+        tokio::select! {
+            Some(first) = session.line.next() => {
+                within_patience(hub, write(socket, session, first)).await?;
+            }
+            message = socket.next(), if session.wants_request() => {
+                let now = time::now();
+                heartbeat.heard(now);
+                match message.ok_or(End::Broken)?? {
+                    Message::Text(text) => session.hold(parse::text(&text), now),
+                    Message::Binary(_) => session.hold(parse::binary(), now),
+                    Message::Pong(_) => {
+                        if let Some(round_trip_ms) = heartbeat.pong(now) {
+                            session.line.outbox.note_round_trip(round_trip_ms);
+                        }
+                    }
+                    Message::Close(_) => return Err(End::ClosedByPeer),
+                    Message::Ping(_) | Message::Frame(_) => {}
+                }
+            }
+            () = &mut alarm => {
+                let now = time::now();
+                match heartbeat.check(now, session.has_said_hello()) {
+                    Some(Beat::Ping) => within_patience(hub, ping(socket)).await?,
+                    Some(Beat::NoHello) => return Err(End::Close(CloseCode::Policy, "no hello in time")),
+                    Some(Beat::Silent) => return Err(End::Close(CloseCode::Policy, "silent for too long")),
+                    None => {}
+                }
+                alarm.as_mut().reset(time::alarm(Some(heartbeat.next(session.has_said_hello())), now));
+            }
+        }
+        let was_stranger = !session.has_said_hello();
+        session.start_held().await;
+        if was_stranger && session.has_said_hello() {
+            // The first ping measures the round trip before any clock runs.
+            alarm.as_mut().reset(time::alarm(Some(heartbeat.next(true)), time::now()));
+        }
+    }
+    Ok(())
+}
+
+/// Sends what is waiting, with one system call where it fits.
+async fn write(socket: &mut Socket, session: &mut Session<'_>, first: Delivery) -> Result<(), End> {
+    let mut next = Some(first);
+    let mut room_left = FRAMES_AT_ONCE;
+    while let Some(delivery) = next {
+        if matches!(delivery, Delivery::FellBehind) {
+            return Err(End::Close(CloseCode::Policy, "fell too far behind; connect again"));
+        }
+        if let Some(frame) = session.receive(delivery) {
+            socket.feed(Message::Text(frame)).await?;
+        }
+        room_left -= 1;
+        next = if room_left > 0 { session.line.waiting() } else { None };
+    }
+    Ok(socket.flush().await?)
+}
+
+async fn ping(socket: &mut Socket) -> Result<(), End> {
+    Ok(socket.send(Message::Ping(Bytes::new())).await?)
+}
+
+/// A peer that takes nothing for as long as it may stay silent is as good as gone.
+async fn within_patience(
+    hub: &Hub,
+    work: impl Future<Output = Result<(), End>>,
+) -> Result<(), End> {
+    let patience = Duration::from_millis(hub.limits().silence_ms);
+    timeout(patience, work).await.unwrap_or(Err(End::Broken))
+}
+
+async fn say_goodbye(socket: &mut Socket, end: End) -> Result<(), Error> {
+    match end {
+        End::Close(code, reason) => {
+            socket.close(Some(CloseFrame { code, reason: reason.into() })).await?;
+        }
+        End::ClosedByPeer => return socket.flush().await,
+        End::Broken => return Ok(()),
+    }
+    // Closing with input unread sends a reset, which could overtake the close frame.
+    socket.get_mut().shutdown().await?;
+    copy(socket.get_mut(), &mut sink()).await?;
+    Ok(())
+}

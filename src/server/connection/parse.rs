@@ -1,0 +1,84 @@
+//! From a frame to a request, keeping the `id` and the `room` even of one that makes no sense.
+
+use crate::protocol::{ErrorCode, Proposal, Refusal, Request, RoomCode, printable};
+use crate::server::room::no_such_room;
+use crate::server::switchboard::Tag;
+use serde::Deserialize;
+use serde_json::Value;
+
+/// serde quotes the offending text, which may be as long as the request.
+const MAX_CAUSE_CHARS: usize = 300;
+
+pub struct Parsed {
+    pub tag: Tag,
+    pub request: Result<Request, Refusal>,
+}
+
+pub fn binary() -> Parsed {
+    let request = Err(bad_message("requests are JSON in text frames, not binary ones"));
+    Parsed { tag: Tag::default(), request }
+}
+
+pub fn text(text: &str) -> Parsed {
+    let mut tag = Tag::default();
+    let request = request(text, &mut tag);
+    Parsed { tag, request }
+}
+
+fn request(text: &str, tag: &mut Tag) -> Result<Request, Refusal> {
+    let mut json: Value = serde_json::from_str(text)
+        .map_err(|error| bad_message(&format!("it is not JSON ({error})")))?;
+    if !json["id"].is_null() {
+        tag.id = Some(json["id"].as_i64().ok_or_else(|| bad_message("`id` must be an integer"))?);
+    }
+    if !json["type"].is_string() {
+        return Err(bad_message("it must be an object with a `type`"));
+    }
+    let code = json["room"].as_str().map(str::parse::<RoomCode>);
+    tag.room = code.and_then(Result::ok);
+    // A mistyped code is a room that does not exist, if the rest of the request is sound.
+    let mistyped = matches!(code, Some(Err(_)));
+    if mistyped {
+        json["room"] = "00000000".into();
+    }
+    let request = Request::deserialize(&json).map_err(|error| bad_message(&error.to_string()))?;
+    if let Request::Offer { what: Proposal::Unknown, .. }
+    | Request::Accept { what: Proposal::Unknown, .. }
+    | Request::Decline { what: Proposal::Unknown, .. } = request
+    {
+        return Err(bad_message("`what` is undo, draw or rematch"));
+    }
+    if room_of(&request).is_none() {
+        tag.room = None;
+    } else if mistyped {
+        return Err(no_such_room());
+    }
+    tag.is_move = matches!(request, Request::Move { .. });
+    Ok(request)
+}
+
+fn room_of(request: &Request) -> Option<RoomCode> {
+    match *request {
+        Request::Join { room }
+        | Request::Watch { room }
+        | Request::Leave { room }
+        | Request::Move { room, .. }
+        | Request::Offer { room, .. }
+        | Request::Accept { room, .. }
+        | Request::Decline { room, .. }
+        | Request::Resign { room }
+        | Request::Claim { room }
+        | Request::Chat { room, .. } => Some(room),
+        Request::Hello(_)
+        | Request::Seek(_)
+        | Request::Cancel
+        | Request::Create(_)
+        | Request::List { .. }
+        | Request::Ping => None,
+    }
+}
+
+pub fn bad_message(cause: &str) -> Refusal {
+    let cause: String = printable(cause).chars().take(MAX_CAUSE_CHARS).collect();
+    Refusal::new(ErrorCode::BadMessage, format!("The request makes no sense: {cause}."))
+}

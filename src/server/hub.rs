@@ -1,0 +1,81 @@
+//! What all tasks share.
+
+use super::gate::Gate;
+use super::limits::Limits;
+use super::metrics::Metrics;
+use super::options::Options;
+use super::switchboard::Switchboard;
+use super::uptime::Uptime;
+use super::{lobby, room, time};
+use crate::protocol::{ErrorCode, Refusal};
+use crate::store::{Answer, Backend, Store, StoreError};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::timeout;
+
+const READ_WITHIN: Duration = Duration::from_secs(5);
+
+pub struct Hub {
+    pub options: Options,
+    pub store: Store,
+    pub uptime: Arc<Uptime>,
+    pub rooms: room::Directory,
+    pub lobby: lobby::Handle,
+    pub switchboard: Switchboard,
+    pub gate: Arc<Gate>,
+    pub metrics: Metrics,
+}
+
+impl Hub {
+    /// Starts every task that is not a room's or a socket's.
+    pub fn start(options: Options, backend: Arc<dyn Backend>, descriptors: u64) -> Arc<Self> {
+        let uptime = Arc::new(Uptime::new(time::now()));
+        let (lobby, lobby_inbox) = lobby::channel();
+        let told = Arc::clone(&uptime);
+        let hub = Arc::new_cyclic(|hub| Self {
+            store: Store::start(backend, move |health| told.set_store(health)),
+            uptime,
+            rooms: room::Directory::new(hub.clone()),
+            lobby,
+            switchboard: Switchboard::default(),
+            gate: Arc::new(Gate::new(&options, descriptors)),
+            metrics: Metrics::new(),
+            options,
+        });
+        tokio::spawn(Arc::clone(&hub).announce_downtime());
+        tokio::spawn(Arc::clone(&hub).recover_and_pair(lobby_inbox));
+        hub
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.options.limits
+    }
+
+    /// Reads from the store, but does not wait on a hung disk.
+    pub async fn read<T>(
+        &self,
+        query: impl FnOnce(&dyn Backend) -> Answer<T>,
+    ) -> Result<T, StoreError> {
+        let answer = timeout(READ_WITHIN, query(self.store.read())).await;
+        answer.unwrap_or(Err(StoreError::Unavailable))
+    }
+
+    async fn announce_downtime(self: Arc<Self>) {
+        loop {
+            self.uptime.change().await;
+            self.rooms.wake_all();
+        }
+    }
+
+    /// The lobby must know who owes a first move before it takes a seek.
+    async fn recover_and_pair(self: Arc<Self>, mut inbox: lobby::Inbox) {
+        room::load_due(&self).await;
+        inbox.put_reports_first();
+        tokio::join!(lobby::run(&self, inbox), room::sweep(&self));
+    }
+}
+
+pub fn unavailable() -> Refusal {
+    let message = "The server cannot reach its storage just now. No clock runs; try again shortly.";
+    Refusal::new(ErrorCode::Unavailable, message)
+}

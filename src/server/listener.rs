@@ -1,0 +1,112 @@
+//! Accepting sockets, and speaking HTTP on them.
+
+use super::gate::Full;
+use super::http::{self, Peer};
+use super::hub::Hub;
+use super::time;
+use axum::Router;
+use axum::response::IntoResponse;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use std::convert::Infallible;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::{TcpListener, TcpSocket, TcpStream, lookup_host};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{sleep, timeout};
+use tower_service::Service;
+
+/// Every player returns at once after a restart.
+const BACKLOG: u32 = 4096;
+
+/// Left alone, the kernel would keep megabytes for each reader that stalls.
+const SEND_BUFFER_BYTES: u32 = 64 << 10;
+
+const MAX_HEADER_BYTES: usize = 32 << 10;
+
+/// Telling a socket why it is refused takes a reserved descriptor. Beyond these, it is just closed.
+const REFUSALS_AT_ONCE: usize = 12;
+const REFUSE_WITHIN: Duration = Duration::from_secs(1);
+
+const ACCEPT_AGAIN_AFTER: Duration = Duration::from_millis(100);
+const TIDY_EVERY: Duration = Duration::from_secs(30);
+
+pub async fn bind(address: &str) -> io::Result<TcpListener> {
+    let address = lookup_host(address).await?.min().ok_or(io::ErrorKind::AddrNotAvailable)?;
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    // On Windows this option would let two servers share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+/// Never returns.
+pub async fn serve(hub: &Arc<Hub>, listener: TcpListener) {
+    let tidy = async {
+        loop {
+            sleep(TIDY_EVERY).await;
+            hub.gate.tidy(time::now());
+        }
+    };
+    tokio::join!(accept(hub, listener), tidy);
+}
+
+async fn accept(hub: &Arc<Hub>, listener: TcpListener) {
+    let router = http::router(hub);
+    let refusals = Arc::new(Semaphore::new(REFUSALS_AT_ONCE));
+    let header_wait = Duration::from_millis(hub.limits().hello_ms);
+    let mut failing = false;
+    loop {
+        let (stream, address) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
+            Err(error) => {
+                if !std::mem::replace(&mut failing, true) {
+                    tracing::warn!(%error, "cannot accept sockets; games in play go on");
+                }
+                sleep(ACCEPT_AGAIN_AFTER).await;
+                continue;
+            }
+        };
+        failing = false;
+        match hub.gate.admit(address.ip()) {
+            Ok(pass) => {
+                let peer = Peer { ip: address.ip(), pass: Arc::new(pass) };
+                tokio::spawn(speak_http(stream, peer, router.clone(), header_wait));
+            }
+            Err(full) => {
+                hub.metrics.sockets_refused.inc();
+                if let Ok(permit) = Arc::clone(&refusals).try_acquire_owned() {
+                    tokio::spawn(refuse(stream, full, permit));
+                }
+            }
+        }
+    }
+}
+
+async fn speak_http(stream: TcpStream, peer: Peer, router: Router, header_wait: Duration) {
+    _ = stream.set_nodelay(true);
+    let service = service_fn(move |mut request| {
+        request.extensions_mut().insert(peer.clone());
+        router.clone().call(request)
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(header_wait)
+        .max_buf_size(MAX_HEADER_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    if let Err(error) = connection.await {
+        tracing::debug!(%error, "an HTTP connection failed");
+    }
+}
+
+async fn refuse(stream: TcpStream, full: Full, _permit: OwnedSemaphorePermit) {
+    let service = service_fn(|_| std::future::ready(Ok::<_, Infallible>(full.into_response())));
+    let connection =
+        http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(stream), service);
+    _ = timeout(REFUSE_WITHIN, connection).await;
+}

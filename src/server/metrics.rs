@@ -1,0 +1,51 @@
+//! What `/metrics` reports.
+
+use prometheus_client::metrics::{counter::Counter, gauge::Gauge};
+use prometheus_client::registry::{Metric, Registry};
+
+pub struct Metrics {
+    pub connections: Gauge,
+    pub rooms: Gauge,
+    pub seeks: Gauge,
+    pub store_up: Gauge,
+    pub moves: Counter,
+    pub games_ended: Counter,
+    pub requests_refused: Counter,
+    pub sockets_refused: Counter,
+    pub slow_readers: Counter,
+    pub panics: Counter,
+    registry: Registry,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut registry = Registry::with_prefix("ninefold");
+        let all = &mut registry;
+        Self {
+            connections: add(all, "connections", "Open WebSockets"),
+            rooms: add(all, "rooms", "Rooms in memory"),
+            seeks: add(all, "seeks", "Players who wait for an opponent"),
+            store_up: add(all, "store_up", "1 while the store takes writes, else 0"),
+            moves: add(all, "moves", "Moves stored"),
+            games_ended: add(all, "games_ended", "Games that ended, in any way"),
+            requests_refused: add(all, "requests_refused", "Requests answered with an error"),
+            sockets_refused: add(all, "sockets_refused", "Sockets turned away by a limit"),
+            slow_readers: add(all, "slow_readers", "Sockets dropped for falling behind"),
+            panics: add(all, "panics", "Panics caught in a room or a connection"),
+            registry,
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("writing to a string cannot fail");
+        text
+    }
+}
+
+fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
+}

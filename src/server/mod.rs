@@ -1,0 +1,103 @@
+//! The server: a lobby actor, a task for each room and for each socket, and HTTP on the same port.
+//! `docs/architecture.md` shows how they fit together.
+
+mod connection;
+mod gate;
+mod http;
+mod hub;
+mod limits;
+mod listener;
+mod lobby;
+mod metrics;
+mod options;
+mod rate;
+mod room;
+mod signals;
+mod switchboard;
+mod time;
+mod token;
+mod uptime;
+
+use crate::store::{Backend, Memory, OpenError, Sqlite};
+use clap::Parser;
+use hub::Hub;
+use options::{Options, StoreChoice};
+use signals::Signals;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::timeout;
+
+/// Together these stay under the 2 s in which the server promises to exit.
+const CLOSE_SOCKETS_WITHIN: Duration = Duration::from_millis(1_000);
+const CLOSE_STORE_WITHIN: Duration = Duration::from_millis(700);
+
+#[derive(Debug, thiserror::Error)]
+enum StartError {
+    #[error("cannot open the store {}: {cause}", path.display())]
+    Store { path: PathBuf, cause: OpenError },
+    #[error("cannot listen on {address}: {cause}; --listen picks another address")]
+    Listen { address: String, cause: io::Error },
+    #[error("cannot start: {0}")]
+    System(#[from] io::Error),
+}
+
+/// All of `ninefold-server`: reads the flags, and serves until it is told to stop.
+pub fn main() -> ExitCode {
+    let options = Options::parse();
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_max_level(options.log)
+        .with_target(false)
+        // Reporting a failed log write would panic, and the log may be on the disk that is full.
+        .log_internal_errors(false)
+        .init();
+    let served = tokio::runtime::Runtime::new().map_err(StartError::from).and_then(|runtime| {
+        let served = runtime.block_on(serve(options));
+        // A thread may be stuck on a hung disk.
+        runtime.shutdown_background();
+        served
+    });
+    match served {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            _ = writeln!(io::stderr(), "ninefold-server: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn serve(options: Options) -> Result<(), StartError> {
+    let mut signals = Signals::catch()?;
+    let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
+    let listener = listener::bind(&options.listen)
+        .await
+        .map_err(|cause| StartError::Listen { address: options.listen.clone(), cause })?;
+    let address = listener.local_addr()?;
+    let backend: Arc<dyn Backend> = match &options.store {
+        StoreChoice::Memory => Arc::new(Memory::default()),
+        StoreChoice::File(path) => Arc::new(
+            Sqlite::open(path).map_err(|cause| StartError::Store { path: path.clone(), cause })?,
+        ),
+    };
+    let hub = Hub::start(options, backend, descriptors);
+
+    _ = writeln!(io::stdout(), "listening on http://{address}");
+    if address.ip().is_loopback() && hub.options.public_url.is_none() {
+        let port = address.port();
+        tracing::info!("only this machine can connect; --listen 0.0.0.0:{port} lets others in");
+    }
+    tokio::select! {
+        () = listener::serve(&hub, listener) => {}
+        () = signals.stop() => {}
+    }
+
+    tracing::info!("stopping");
+    _ = timeout(CLOSE_SOCKETS_WITHIN, hub.switchboard.close_all()).await;
+    if !matches!(timeout(CLOSE_STORE_WITHIN, hub.store.close()).await, Ok(Ok(()))) {
+        tracing::warn!("the store was not closed; the next start recovers it");
+    }
+    Ok(())
+}

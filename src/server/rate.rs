@@ -1,0 +1,75 @@
+//! A rate limit that can be asked before the work and charged after it. Moves count only if they
+//! are refused and seeks only if they are paired, which check-and-take limiters cannot express.
+
+use crate::referee::Time;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rate {
+    /// In microseconds, so that rates over 1,000 a second are kept too.
+    cost_us: u64,
+    burst: u64,
+}
+
+/// What has been spent, as the time at which it will all have been earned back.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spent {
+    until_us: u64,
+}
+
+impl Rate {
+    pub fn new(count: u64, per_ms: u64, burst: u64) -> Self {
+        Self { cost_us: per_ms * 1_000 / count, burst }
+    }
+
+    pub fn allows(self, spent: Spent, now: Time) -> bool {
+        spent.owed_us(now) <= self.cost_us.saturating_mul(self.burst - 1)
+    }
+
+    pub fn charge(self, spent: &mut Spent, now: Time) {
+        spent.until_us = now.0 * 1_000 + spent.owed_us(now) + self.cost_us;
+    }
+
+    /// Charges if the rate allows it, and tells whether it did.
+    pub fn take(self, spent: &mut Spent, now: Time) -> bool {
+        let allowed = self.allows(*spent, now);
+        if allowed {
+            self.charge(spent, now);
+        }
+        allowed
+    }
+}
+
+impl Spent {
+    pub fn is_repaid(self, now: Time) -> bool {
+        self.owed_us(now) == 0
+    }
+
+    fn owed_us(self, now: Time) -> u64 {
+        self.until_us.saturating_sub(now.0 * 1_000)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn taken(rate: Rate, spent: &mut Spent, at: u64) -> usize {
+        (0..1_000).filter(|_| rate.take(spent, Time(at))).count()
+    }
+
+    #[test]
+    fn allows_a_burst_and_then_the_rate() {
+        let (rate, mut spent) = (Rate::new(20, 1_000, 100), Spent::default());
+        assert_eq!(taken(rate, &mut spent, 0), 100);
+        assert_eq!(taken(rate, &mut spent, 49), 0);
+        assert_eq!(taken(rate, &mut spent, 1_000), 20);
+        assert!(!spent.is_repaid(Time(5_999)) && spent.is_repaid(Time(6_000)));
+        assert_eq!(taken(rate, &mut spent, 3_600_000), 100);
+    }
+
+    #[test]
+    fn a_lifted_rate_or_burst_allows_everything() {
+        assert_eq!(taken(Rate::new(u64::MAX, 1_000, 1), &mut Spent::default(), 0), 1_000);
+        assert_eq!(taken(Rate::new(1, 1_000, u64::MAX), &mut Spent::default(), 0), 1_000);
+    }
+}

@@ -1,0 +1,81 @@
+//! What a room can be told.
+
+use crate::engine::{ByMark, Mark};
+use crate::protocol::{ErrorCode, Event, Refusal, RoomCode};
+use crate::referee::{Command, Person, Setup, Time};
+use crate::server::hub::{Hub, unavailable};
+use crate::server::lobby;
+use crate::server::switchboard::{Ask, ConnId, encode};
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub enum Message {
+    /// `stamp` is when the request was read, which is what a clock is charged by.
+    Request { ask: Ask, stamp: Time, action: Action },
+    /// Takes a socket out, because it has closed or is in too many rooms.
+    Evict(ConnId),
+    /// The service has changed.
+    Wake,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    /// `may_sit` matters only if a new seat would be taken.
+    Join {
+        person: Arc<Person>,
+        may_sit: Result<(), Box<Refusal>>,
+    },
+    Watch(Arc<Person>),
+    /// The players' sockets, from the game that this one is the rematch of.
+    Follow(Vec<Guest>),
+    Leave,
+    Play(Command),
+    Chat(String),
+    /// One snapshot, without entering.
+    Peek,
+}
+
+#[derive(Clone, Debug)]
+pub struct Guest {
+    pub conn: ConnId,
+    pub person: Arc<Person>,
+}
+
+/// A room that is to be made: by `create`, which asks, or by the lobby, which does not.
+#[derive(Debug)]
+pub struct Founding {
+    pub setup: Setup,
+    pub seats: ByMark<Option<Guest>>,
+    pub ask: Option<Ask>,
+}
+
+impl Founding {
+    pub(super) fn guests(&self) -> impl Iterator<Item = &Guest> {
+        Mark::BOTH.into_iter().filter_map(|mark| self.seats[mark].as_ref())
+    }
+
+    pub(super) fn succeed(&self, hub: &Hub, room: RoomCode) {
+        match self.ask {
+            Some(mut ask) => {
+                ask.tag.room = Some(room);
+                hub.switchboard.answer(ask, Ok(()));
+            }
+            None => hub.lobby.send(lobby::Message::Opened { room, stored: true }),
+        }
+    }
+
+    pub(super) fn fail(&self, hub: &Hub, room: RoomCode) {
+        match self.ask {
+            Some(ask) => hub.switchboard.answer(ask, Err(unavailable())),
+            None => {
+                let error = encode(&Event::Error(unavailable()));
+                self.guests().for_each(|guest| hub.switchboard.send(guest.conn, error.clone()));
+                hub.lobby.send(lobby::Message::Opened { room, stored: false });
+            }
+        }
+    }
+}
+
+pub fn no_such_room() -> Refusal {
+    Refusal::new(ErrorCode::NoSuchRoom, "No game has that code on this server.")
+}

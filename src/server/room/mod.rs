@@ -1,0 +1,240 @@
+//! A room: one task that owns one game. It decides, stores, tells, and only then takes its next
+//! message. This file is its life; `requests.rs` is what it does for sockets.
+
+mod directory;
+mod game;
+mod members;
+mod message;
+mod requests;
+mod telling;
+#[cfg(test)]
+mod tests;
+
+pub use directory::{Directory, load_due, peek, sweep};
+pub use message::{Action, Founding, Guest, Message, no_such_room};
+
+use super::hub::{Hub, unavailable};
+use super::switchboard::Ask;
+use super::time;
+use crate::engine::ByMark;
+use crate::protocol::{Phase, Refusal, RoomCode};
+use crate::referee::{Record, Referee, Service, Time, Wait};
+use directory::{Inbox, NEAR_MS};
+use futures::FutureExt;
+use game::Game;
+use members::{Members, everyone};
+use std::panic::AssertUnwindSafe;
+use std::pin::pin;
+use std::sync::Arc;
+use telling::Told;
+use tokio::time::sleep_until;
+
+const RELOAD_AFTER_MS: u64 = 1_000;
+
+struct Room {
+    hub: Arc<Hub>,
+    code: RoomCode,
+    /// `None` until it is loaded, and whenever it may differ from the store.
+    game: Option<Game>,
+    members: Members,
+    told: Told,
+    /// The request being served, which must be answered even after a panic.
+    owed: Option<Ask>,
+    /// The latest stamp seen. Sockets stamp apart, but a game's time must not run backwards.
+    clock: Time,
+    /// An empty room stays until then, in case someone returns.
+    linger_until: Time,
+    /// When to try the store again for those who are in the room.
+    reload_at: Time,
+}
+
+impl Room {
+    fn new(hub: Arc<Hub>, code: RoomCode) -> Self {
+        Self {
+            hub,
+            code,
+            game: None,
+            members: Members::default(),
+            told: Told::default(),
+            owed: None,
+            clock: Time(0),
+            linger_until: Time(0),
+            reload_at: Time(0),
+        }
+    }
+
+    async fn run(mut self, mut inbox: Inbox, founding: Option<Box<Founding>>) {
+        if let Some(founding) = founding {
+            match Box::pin(AssertUnwindSafe(self.found(&founding)).catch_unwind()).await {
+                Ok(true) => founding.succeed(&self.hub, self.code),
+                Ok(false) | Err(_) => founding.fail(&self.hub, self.code),
+            }
+        }
+        let mut alarm = pin!(sleep_until(time::alarm(None, time::now())));
+        loop {
+            let now = time::now();
+            if inbox.is_empty() && self.is_idle(now) {
+                Box::pin(self.prepare_to_go()).await;
+                if self.hub.rooms.retire(self.code, &inbox) {
+                    return;
+                }
+            }
+            alarm.as_mut().reset(time::alarm(self.next_alarm(now), now));
+            // A move that was read in time goes before the flag.
+            let message = tokio::select! {
+                biased;
+                message = inbox.recv() => message,
+                () = &mut alarm => None,
+            };
+            if AssertUnwindSafe(self.step(message)).catch_unwind().await.is_err() {
+                tracing::error!(room = %self.code, "a room panicked, and will be reloaded");
+                self.hub.metrics.panics.inc();
+                self.game = None;
+                self.reload_at = time::now() + RELOAD_AFTER_MS;
+                self.answer(Err(unavailable()));
+            }
+        }
+    }
+
+    async fn found(&mut self, founding: &Founding) -> bool {
+        let (now, policy) = (time::now(), self.hub.limits().policy);
+        let seats = ByMark::from_fn(|mark| Some((*founding.seats[mark].as_ref()?.person).clone()));
+        let referee = Referee::open(self.code, founding.setup, seats, policy, now);
+        self.game = Game::create(&self.hub, referee).await.ok();
+        self.admit_players(founding.guests());
+        self.game.is_some()
+    }
+
+    /// Serves one message, or with `None`, whatever the alarm was set for.
+    async fn step(&mut self, message: Option<Message>) {
+        match message {
+            Some(Message::Request { ask, stamp, action }) => {
+                self.owed = Some(ask);
+                let outcome = self.serve(ask, stamp, action).await;
+                self.answer(outcome);
+            }
+            Some(Message::Evict(conn)) => _ = self.dismiss(conn),
+            Some(Message::Wake) => _ = self.ready().await,
+            // Sockets are no longer read while the server stops, so no flag may fall.
+            None if self.hub.switchboard.is_closing() => {}
+            None => _ = self.catch_up(time::now()).await,
+        }
+        self.tell_spectator_count_if_due();
+    }
+
+    fn answer(&mut self, outcome: Result<(), Refusal>) {
+        if let Some(ask) = self.owed.take() {
+            match self.members.get(ask.conn) {
+                Some(member) => member.outbox.answer(ask.tag, outcome),
+                None => self.hub.switchboard.answer(ask, outcome),
+            }
+        }
+    }
+
+    /// The game as it is stored, under the present service.
+    async fn ready(&mut self) -> Result<&mut Game, Refusal> {
+        let now = time::now();
+        let service = self.hub.uptime.service(now);
+        match &mut self.game {
+            Some(game) if game.service == service => {}
+            Some(game) if game.service != Service::Down => {
+                game.service = service;
+                game.referee.set_service(service);
+                if game.referee.phase() == Phase::Playing {
+                    self.members.send_snapshots(&game.referee, now, everyone);
+                }
+            }
+            // A write that an outage left in doubt may have landed since.
+            _ => Box::pin(self.load()).await?,
+        }
+        self.game.as_mut().ok_or_else(unavailable)
+    }
+
+    async fn load(&mut self) -> Result<(), Refusal> {
+        self.game = None;
+        let loaded = Game::load(&self.hub, self.code).await;
+        let now = time::now();
+        match loaded {
+            Ok(Some(mut game)) => {
+                self.members.report_presence(&mut game.referee, now);
+                self.game = Some(game);
+                self.tell_lobby();
+                self.tell_everything(now);
+                Ok(())
+            }
+            Ok(None) => {
+                self.dismiss_all();
+                Err(no_such_room())
+            }
+            Err(error) => {
+                tracing::error!(room = %self.code, %error, "cannot load a game");
+                self.reload_at = now + RELOAD_AFTER_MS;
+                Err(unavailable())
+            }
+        }
+    }
+
+    /// Carries out any deadline that had come by `stamp`, and gives the time to decide by.
+    async fn catch_up(&mut self, stamp: Time) -> Result<Time, Refusal> {
+        self.clock = self.clock.max(stamp);
+        let now = self.clock;
+        let deadline = self.ready().await?.referee.deadline();
+        if deadline.is_some_and(|deadline| deadline <= now) {
+            Box::pin(self.expire(now)).await?;
+        }
+        Ok(now)
+    }
+
+    async fn expire(&mut self, now: Time) -> Result<(), Refusal> {
+        if let Some(game) = self.game.take_if(|game| game.referee.wait() == Some(Wait::Deletion)) {
+            game.delete(&self.hub).await.map_err(|_| unavailable())?;
+            self.dismiss_all();
+            return Err(no_such_room());
+        }
+        if let Some(game) = &mut self.game {
+            // The flag waits for a round trip, which may have been measured since the last move.
+            self.members.report_presence(&mut game.referee, now);
+            game.referee.expire(now);
+        }
+        let records = self.commit().await?;
+        self.tell(&records);
+        Ok(())
+    }
+
+    /// Stores what was decided. There is no rollback: after a failure the game is loaded anew.
+    async fn commit(&mut self) -> Result<Vec<Record>, Refusal> {
+        let game = self.game.as_mut().ok_or_else(unavailable)?;
+        game.commit(&self.hub).await.map_err(|error| {
+            tracing::debug!(room = %self.code, %error, "cannot store a game's events");
+            self.game = None;
+            unavailable()
+        })
+    }
+
+    fn is_idle(&self, now: Time) -> bool {
+        let needed = |game: &Game| {
+            // The lobby's knowledge of who owes a first move lasts only as long as the room.
+            game.referee.wait() == Some(Wait::FirstMove)
+                || game.referee.deadline().is_some_and(|deadline| deadline <= now + NEAR_MS)
+                || now < self.linger_until
+        };
+        self.members.is_empty() && !self.game.as_ref().is_some_and(needed)
+    }
+
+    fn next_alarm(&self, now: Time) -> Option<Time> {
+        if self.hub.switchboard.is_closing() {
+            return None;
+        }
+        let Some(game) = &self.game else { return Some(self.reload_at) };
+        let linger =
+            Some(self.linger_until).filter(|&until| self.members.is_empty() && until > now);
+        [game.referee.deadline(), self.told.count_due(), linger].into_iter().flatten().min()
+    }
+
+    async fn prepare_to_go(&mut self) {
+        if let Some(mut game) = self.game.take() {
+            _ = game.park(&self.hub).await;
+        }
+        self.tell_lobby();
+    }
+}

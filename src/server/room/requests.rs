@@ -1,0 +1,156 @@
+//! What a room does for sockets.
+
+use super::members::{Member, everyone};
+use super::{Action, Guest, Message, Room};
+use crate::engine::Mark;
+use crate::protocol::{ErrorCode, Event, Identity, Phase, Refusal, RoomCode};
+use crate::referee::{Command, Fact, Person, Record, Refused, Service, Time};
+use crate::server::hub::unavailable;
+use crate::server::switchboard::{Ask, ConnId, encode};
+use crate::server::time;
+use std::sync::Arc;
+
+impl Room {
+    pub(super) async fn serve(
+        &mut self,
+        ask: Ask,
+        stamp: Time,
+        action: Action,
+    ) -> Result<(), Refusal> {
+        let conn = ask.conn;
+        // Leaving needs no store.
+        if matches!(action, Action::Leave) && self.dismiss(conn) {
+            return Ok(());
+        }
+        let now = self.catch_up(stamp).await?;
+        match action {
+            Action::Play(command) => return self.play(ask, now, command).await,
+            Action::Join { person, may_sit } => {
+                return Box::pin(self.join(Guest { conn, person }, may_sit, now)).await;
+            }
+            Action::Watch(person) => {
+                self.admit(&Guest { conn, person }, None, false);
+                self.tell_arrival(|member| member.conn == conn);
+            }
+            Action::Follow(guests) => self.admit_players(guests.iter()),
+            Action::Chat(text) => return self.chat(conn, text),
+            Action::Leave => return Err(outside()),
+            Action::Peek => {
+                let game = self.game.as_ref().ok_or_else(unavailable)?;
+                let snapshot = self.members.snapshot(&game.referee, time::now(), None);
+                self.hub.switchboard.send(conn, snapshot);
+            }
+        }
+        Ok(())
+    }
+
+    async fn play(&mut self, ask: Ask, now: Time, command: Command) -> Result<(), Refusal> {
+        let you = self.members.get(ask.conn).and_then(|member| member.you);
+        let you = you.ok_or(Refused::NotAPlayer)?;
+        let game = self.game.as_mut().filter(|game| game.service != Service::Down);
+        let referee = &mut game.ok_or_else(unavailable)?.referee;
+        let decision = referee.handle(now, you, command, RoomCode::random);
+        let records = self.commit().await?;
+        self.tell(&records);
+        if let Some(&Record { fact: Fact::Rematched { next }, .. }) = records.last() {
+            // The new room answers, so that `ok` follows its `room`.
+            self.owed = None;
+            let action = Action::Follow(self.members.seated());
+            self.hub.rooms.send(next, Message::Request { ask, stamp: now, action });
+        }
+        Ok(decision?)
+    }
+
+    async fn join(
+        &mut self,
+        guest: Guest,
+        may_sit: Result<(), Box<Refusal>>,
+        now: Time,
+    ) -> Result<(), Refusal> {
+        let game = self.game.as_mut().ok_or_else(unavailable)?;
+        if game.referee.seat_of(guest.person.id).is_none() && game.referee.phase() == Phase::Waiting
+        {
+            may_sit.map_err(|refusal| *refusal)?;
+            if game.service == Service::Down {
+                return Err(unavailable());
+            }
+        }
+        let you = game.referee.sit(now, &guest.person)?;
+        let records = self.commit().await?;
+        self.admit(&guest, Some(you), false);
+        if records.is_empty() {
+            self.tell_arrival(|member| member.conn == guest.conn);
+        } else {
+            self.tell_lobby_of_start();
+            self.tell_arrival(everyone);
+        }
+        Ok(())
+    }
+
+    /// Seats the sockets that a new game is made for.
+    pub(super) fn admit_players<'a>(&mut self, guests: impl Iterator<Item = &'a Guest>) {
+        let mut uncharged = true;
+        for guest in guests {
+            let Some(game) = &self.game else { return };
+            let you = game.referee.seat_of(guest.person.id);
+            uncharged &= !self.admit(guest, you, uncharged);
+        }
+        self.tell_arrival(everyone);
+    }
+
+    /// Tells whether the socket is still there.
+    fn admit(&mut self, guest: &Guest, you: Option<Mark>, founded: bool) -> bool {
+        let Some(outbox) = self.hub.switchboard.outbox(guest.conn) else { return false };
+        let was = self.members.get(guest.conn).map(|member| member.you);
+        if was.is_none() && !outbox.enter(self.code, founded) {
+            return false;
+        }
+        if (was == Some(None)) != you.is_none() {
+            self.told.count_changed();
+        }
+        self.members.put(Member {
+            conn: guest.conn,
+            person: Arc::clone(&guest.person),
+            you,
+            outbox,
+        });
+        true
+    }
+
+    /// Tells whether the socket was in the room.
+    pub(super) fn dismiss(&mut self, conn: ConnId) -> bool {
+        let Some(member) = self.members.remove(conn) else { return false };
+        self.see_off(&member);
+        if member.you.is_none() {
+            self.told.count_changed();
+        }
+        self.linger_until = time::now() + self.hub.limits().idle_room_ms;
+        self.tell_presence(everyone);
+        true
+    }
+
+    pub(super) fn dismiss_all(&mut self) {
+        self.members.take_all().iter().for_each(|member| self.see_off(member));
+    }
+
+    fn see_off(&self, member: &Member) {
+        member.outbox.exit(self.code);
+        member.outbox.send(encode(&Event::Left { room: self.code }));
+    }
+
+    fn chat(&self, conn: ConnId, text: String) -> Result<(), Refusal> {
+        let referee = &self.game.as_ref().ok_or_else(unavailable)?.referee;
+        let writer = &self.members.get(conn).ok_or_else(outside)?.person;
+        let plays = |person: &Person| referee.seat_of(person.id).is_some();
+        // Otherwise a spectator could prompt a player.
+        let hushed = referee.phase() == Phase::Playing && !plays(writer);
+        let from = Identity { id: writer.id.to_string(), name: writer.name.clone() };
+        let chat = Event::Chat { room: self.code, from, text };
+        self.members.send(&chat, |member| !(hushed && plays(&member.person)));
+        Ok(())
+    }
+}
+
+fn outside() -> Refusal {
+    Refusal::new(ErrorCode::NotAllowed, "This socket is not in that room: join or watch it first.")
+}
