@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::address::{Address, RoomLink};
+use crate::address::{Address, AddressError, RoomLink};
 use crate::session::{Goal, Terms};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ninefold::engine::Variant;
@@ -11,7 +11,7 @@ use ninefold::protocol::{Clock, Side, clean_name, parse_variant};
 #[command(name = "ninefold", version)]
 pub struct Cli {
     /// The server: HOST:PORT, or an http, https, ws or wss address [default: 127.0.0.1:8181]
-    #[arg(long, global = true, env = "NINEFOLD_SERVER", value_name = "URL")]
+    #[arg(long, global = true, env = "NINEFOLD_SERVER", value_name = "URL", value_parser = server)]
     server: Option<Address>,
 
     /// The name that others see. Each name is a separate player, remembered on this machine
@@ -83,6 +83,11 @@ enum SideArg {
     X,
     O,
     Random,
+}
+
+/// An empty variable is how shells and unit files say "not set".
+fn server(text: &str) -> Result<Address, AddressError> {
+    if text.is_empty() { Ok(Address::default()) } else { text.parse() }
 }
 
 /// What the command line asks for.
@@ -177,6 +182,11 @@ mod tests {
     fn a_link_names_the_server_even_against_the_flag() {
         let options = options("ninefold --server a.example join https://b.example/r/7GQ4M2KD");
         assert_eq!(options.address().to_string(), "https://b.example");
+    }
+
+    #[test]
+    fn an_empty_server_is_the_default() {
+        assert_eq!(options("ninefold --server '' local").address(), Address::default());
     }
 
     #[test]

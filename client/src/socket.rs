@@ -24,7 +24,7 @@ const MAX_MESSAGE_BYTES: usize = 1 << 20;
 pub enum SocketError {
     #[error("{0}")]
     Unreachable(io::Error),
-    #[error("TLS failed: {}", printable(&.0.to_string()))]
+    #[error("{}", tls_cause(.0))]
     Tls(Box<rustls::Error>),
     #[error("it answered HTTP {status}{}", .reason.as_ref().map_or(String::new(), |r| format!(": {r}")))]
     Http { status: http::StatusCode, reason: Option<String> },
@@ -147,6 +147,19 @@ fn decode(text: &str) -> Result<Event, SocketError> {
         Ok(_) => Ok(Event::Unknown),
         Err(_) => Err(SocketError::Unreadable(excerpt(&error.to_string()))),
     })
+}
+
+fn tls_cause(error: &rustls::Error) -> String {
+    let detail = excerpt(&error.to_string());
+    match error {
+        rustls::Error::InvalidCertificate(_) => format!(
+            "its certificate is not trusted. SSL_CERT_FILE can name a root to trust.\n{detail}"
+        ),
+        rustls::Error::InvalidMessage(_) => {
+            "it does not speak TLS, so try http in place of https".to_owned()
+        }
+        _ => format!("TLS failed: {detail}"),
+    }
 }
 
 fn excerpt(text: &str) -> String {

@@ -54,7 +54,7 @@ impl<'a> Narrator<'a> {
             }
             Notice::Help => help(session),
             Notice::Queued if !self.hears_of_queueing => return None,
-            Notice::Queued => "Queued until it can be played. Ctrl-C leaves at once.".to_owned(),
+            Notice::Queued => "Queued until its turn comes. Ctrl-C leaves at once.".to_owned(),
             Notice::Rejected(rejection) => rejected(rejection, variant(session)),
             Notice::Retrying(refusal) => {
                 format!("Trying again each second: {}", printable(&refusal.message))
@@ -177,6 +177,7 @@ fn introduction(game: &Game) -> String {
     if game.result.is_none() {
         lines.extend(game.you.map(|_| "Type a square such as b2, or help.".to_owned()));
         let away = Mark::BOTH.into_iter().filter(|&mark| game.is_online(mark) == Some(false));
+        // In a game that has only just been made, the other side may still be on its way in.
         let away = away.filter(|&mark| game.you != Some(mark) && game.rev > 0);
         lines.extend(away.map(|mark| format!("{} is offline.", who(game, mark))));
     }
@@ -215,7 +216,10 @@ fn offered(game: &Game, offer: Offer) -> Option<String> {
         _ => return None,
     };
     let next = match (game.you.map(|you| you == offer.by), offer.what) {
-        (Some(true), Proposal::Rematch) => " Waiting for the answer; type quit to stop.",
+        (Some(true), Proposal::Rematch) => &format!(
+            "\nYour opponent agrees with `ninefold rematch {}`. Type quit to stop waiting.",
+            game.code
+        ),
         (Some(false), Proposal::Undo | Proposal::Draw) => " Type accept or decline.",
         _ => "",
     };
