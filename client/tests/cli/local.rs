@@ -1,4 +1,5 @@
-use crate::process::{Client, Ending};
+use crate::process::{Client, Ending, soon};
+use tokio::io::AsyncWriteExt;
 
 fn start(variant: &str) -> Client {
     Client::start(env!("CARGO_TARGET_TMPDIR").as_ref(), &["local", variant])
@@ -56,7 +57,9 @@ async fn a_closed_output_ends_it_quietly() {
     let mut client = start("classic");
     client.line("X to move").await;
     drop(client.0.stdout.take());
-    client.pipe("a1\n").await;
+    // A process that another test is spawning may hold the pipe open for a moment longer.
+    let stdin = client.0.stdin.as_mut().unwrap();
+    soon(async { while stdin.write_all(b"board\n").await.is_ok() {} }).await;
     let ending = client.end().await;
     assert_eq!((ending.status, ending.stderr.as_str()), (Some(141), ""));
 }
