@@ -40,7 +40,7 @@ fn play(rng: &mut StdRng) -> Vec<Record> {
         clock: pick(rng, [None, timed().clock, Clock::new(3_000, 0).ok()]),
         paired: rng.random(),
         rated: rng.random_bool(0.2),
-        ..variant(pick(rng, ["classic", "4x4k3:early", "ultimate", "ultimate2"]))
+        ..variant(pick(rng, ["classic", "classic:early", "ultimate", "ultimate2"]))
     };
     let mut table = match setup.paired {
         true => Table::new(setup),

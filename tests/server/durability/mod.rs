@@ -1,0 +1,6 @@
+//! Crashes, outages and stops lose no move and charge no clock.
+
+mod crashes;
+#[cfg(target_os = "linux")]
+mod machine;
+mod restarts;

@@ -1,0 +1,145 @@
+use super::{Peer, patiently, until};
+use serde_json::{Value, json};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::{ExitStatus, Stdio};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+use tokio::process::{Child, Command};
+
+/// `ninefold-server` on a free port, in a folder of its own. It is killed when dropped.
+pub struct Server {
+    pub address: SocketAddr,
+    pub folder: TempDir,
+    flags: Vec<String>,
+    child: Child,
+}
+
+impl Server {
+    /// `flags` are split at spaces. The store is the default one unless they name another.
+    pub async fn start(flags: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
+        let (child, address) = spawn(&folder, "127.0.0.1:0", &flags).await.expect("no server");
+        Self { address, folder, flags, child }
+    }
+
+    /// The binary, run in `folder` and deaf to the caller's NINEFOLD_* variables.
+    pub fn command(folder: &TempDir) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ninefold-server"));
+        for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("NINEFOLD_")) {
+            command.env_remove(name);
+        }
+        command.current_dir(folder).kill_on_drop(true);
+        command
+    }
+
+    pub fn pid(&self) -> i32 {
+        self.child.id().unwrap() as i32
+    }
+
+    /// `name` is such as `TERM` or `STOP`.
+    pub async fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.pid());
+        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+    }
+
+    pub async fn exit_status(&mut self) -> ExitStatus {
+        patiently("the server's exit", self.child.wait()).await.unwrap()
+    }
+
+    /// `kill -9`.
+    pub async fn kill(&mut self) {
+        self.child.kill().await.unwrap();
+    }
+
+    /// Starts again with the same store, on another free port.
+    pub async fn restart(&mut self) {
+        let started = spawn(&self.folder, "127.0.0.1:0", &self.flags).await;
+        (self.child, self.address) = started.unwrap_or_else(|| panic!("{}", self.log()));
+    }
+
+    /// Starts again on the same port, as soon as no other test has borrowed it.
+    pub async fn restart_in_place(&mut self) {
+        let address = self.address.to_string();
+        until("the old port", async || {
+            let started = spawn(&self.folder, &address, &self.flags).await;
+            started.map(|(child, _)| self.child = child).is_some()
+        })
+        .await;
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Standard error, of every run so far.
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.path("log")).unwrap()
+    }
+
+    /// A socket that has not said hello.
+    pub async fn stranger(&self) -> Peer {
+        Peer::connect(self.address).await.unwrap()
+    }
+
+    pub async fn hello(&self, fields: Value) -> Peer {
+        let mut peer = self.stranger().await;
+        peer.hello(fields).await;
+        peer
+    }
+
+    pub async fn player(&self, name: &str) -> Peer {
+        self.hello(json!({"name": name})).await
+    }
+
+    /// Another socket of the same player.
+    pub async fn again(&self, peer: &Peer) -> Peer {
+        self.hello(json!({"token": peer.welcome["token"]})).await
+    }
+
+    pub async fn get(&self, path: &str) -> (u16, String) {
+        http_get(self.address, path, "").await
+    }
+
+    /// The game as `/api/games` shows it.
+    pub async fn game(&self, room: &str) -> Value {
+        let (status, body) = self.get(&format!("/api/games/{room}")).await;
+        assert_eq!(status, 200, "{body}");
+        serde_json::from_str(&body).unwrap()
+    }
+
+    /// `name` comes without `ninefold_`.
+    pub async fn metric(&self, name: &str) -> u64 {
+        let (_, text) = self.get("/metrics").await;
+        let prefix = format!("ninefold_{name} ");
+        text.lines().find_map(|line| line.strip_prefix(&prefix)).expect(name).parse().unwrap()
+    }
+
+    pub async fn await_metric(&self, name: &str, value: u64) {
+        until(&format!("{name} = {value}"), async || self.metric(name).await == value).await;
+    }
+}
+
+async fn spawn(folder: &TempDir, listen: &str, flags: &[String]) -> Option<(Child, SocketAddr)> {
+    let log = std::fs::File::options().create(true).append(true).open(folder.path().join("log"));
+    let mut command = Server::command(folder);
+    command.args(["--listen", listen]).args(flags).stdout(Stdio::piped()).stderr(log.unwrap());
+    let mut child = command.spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let line = patiently("the server's first line", lines.next_line()).await.unwrap()?;
+    Some((child, line.strip_prefix("listening on http://").unwrap().parse().unwrap()))
+}
+
+/// The status and the body. Each of `headers` ends with CRLF.
+pub async fn http_get(address: SocketAddr, path: &str, headers: &str) -> (u16, String) {
+    let mut stream = TcpStream::connect(address).await.unwrap();
+    let request =
+        format!("GET {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n{headers}\r\n");
+    stream.write_all(request.as_bytes()).await.unwrap();
+    let mut response = String::new();
+    patiently(path, stream.read_to_string(&mut response)).await.unwrap();
+    let (head, body) = response.split_once("\r\n\r\n").expect("no HTTP response");
+    (head[9..12].parse().unwrap(), body.to_owned())
+}
