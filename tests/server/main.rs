@@ -1,6 +1,7 @@
 //! The real binaries, on real sockets.
 #![cfg(all(unix, feature = "server"))]
 
+mod clients;
 mod durability;
 mod support;
 mod wire;
