@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 /// For the store, the runtime, and sockets that are being turned away.
 const RESERVED_DESCRIPTORS: u64 = 48;
 
+const FORWARDED_FOR: &str = "x-forwarded-for";
+
 /// What limits count by: an IPv4 address, or an IPv6 /64, which one subscriber commonly has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address(IpAddr);
@@ -81,6 +83,18 @@ impl Gate {
         self.count(true, (!self.trusts(peer)).then(|| peer.into()))
     }
 
+    /// Tells the operator, once, of a proxy that is not trusted.
+    pub fn notice_proxy(&self, peer: IpAddr, headers: &HeaderMap) {
+        if headers.contains_key(FORWARDED_FOR) && !self.trusts(peer) {
+            self.warn_of_proxy.call_once(|| {
+                tracing::warn!(
+                    "a request was forwarded by {peer}; if that is your proxy, pass \
+                     --trusted-proxy {peer}, or all its players share one address's limits"
+                );
+            });
+        }
+    }
+
     /// Who is behind a request, and for a proxy's, a pass that counts it against that address.
     pub fn admit_client(
         self: &Arc<Self>,
@@ -96,6 +110,12 @@ impl Gate {
         counts.addresses.get(&address).is_none_or(|usage| self.new_rooms.allows(usage.rooms, now))
     }
 
+    /// Checks and charges in one step, so that sockets cannot pass side by side.
+    pub fn take_new_room(&self, address: Address, now: Time) -> bool {
+        self.new_rooms.take(&mut self.counts().addresses.entry(address).or_default().rooms, now)
+    }
+
+    /// For a room that was allowed when it was asked for, and has only now been agreed.
     pub fn charge_new_room(&self, address: Address, now: Time) {
         self.new_rooms.charge(&mut self.counts().addresses.entry(address).or_default().rooms, now);
     }
@@ -124,15 +144,7 @@ impl Gate {
     /// Each proxy appends the address that it saw. What stands left of the last trusted one's
     /// entry was written by the client, and proves nothing.
     fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
-        let forwarded = headers.get_all("x-forwarded-for");
-        if !self.trusts(peer) && forwarded.iter().next().is_some() {
-            self.warn_of_proxy.call_once(|| {
-                tracing::warn!(
-                    "a request was forwarded by {peer}; if that is your proxy, pass \
-                     --trusted-proxy {peer}, or all its players share one address's limits"
-                );
-            });
-        }
+        let forwarded = headers.get_all(FORWARDED_FOR);
         let hops = forwarded.iter().flat_map(|line| line.as_bytes().split(|&byte| byte == b','));
         let mut hops = hops.rev().map(|hop| {
             let hop = str::from_utf8(hop).ok()?.trim();

@@ -1,5 +1,6 @@
 //! The rates, counts and waits that `--limits` sets.
 
+use super::rate::Rate;
 use crate::referee::Policy;
 use std::fmt::Write;
 use std::str::FromStr;
@@ -89,6 +90,10 @@ impl Default for Limits {
 }
 
 impl Limits {
+    pub fn request_rate(&self) -> Rate {
+        Rate::new(self.requests_per_second, 1_000, self.request_burst)
+    }
+
     /// Every limit with its default, for `--help`.
     pub fn help() -> String {
         let mut defaults = Self::default();

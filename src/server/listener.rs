@@ -57,7 +57,6 @@ pub async fn serve(hub: &Arc<Hub>, listener: TcpListener) {
 async fn accept(hub: &Arc<Hub>, listener: TcpListener) {
     let router = http::router(hub);
     let refusals = Arc::new(Semaphore::new(REFUSALS_AT_ONCE));
-    let header_wait = Duration::from_millis(hub.limits().hello_ms);
     let mut failing = false;
     loop {
         let (stream, address) = match listener.accept().await {
@@ -75,7 +74,7 @@ async fn accept(hub: &Arc<Hub>, listener: TcpListener) {
         match hub.gate.admit(address.ip()) {
             Ok(pass) => {
                 let peer = Peer { ip: address.ip(), pass: Arc::new(pass) };
-                tokio::spawn(speak_http(stream, peer, router.clone(), header_wait));
+                tokio::spawn(speak_http(Arc::clone(hub), stream, peer, router.clone()));
             }
             Err(full) => {
                 hub.metrics.sockets_refused.inc();
@@ -87,9 +86,11 @@ async fn accept(hub: &Arc<Hub>, listener: TcpListener) {
     }
 }
 
-async fn speak_http(stream: TcpStream, peer: Peer, router: Router, header_wait: Duration) {
+async fn speak_http(hub: Arc<Hub>, stream: TcpStream, peer: Peer, router: Router) {
     _ = stream.set_nodelay(true);
+    let header_wait = Duration::from_millis(hub.limits().hello_ms);
     let service = service_fn(move |mut request| {
+        hub.gate.notice_proxy(peer.ip, request.headers());
         request.extensions_mut().insert(peer.clone());
         router.clone().call(request)
     });

@@ -35,6 +35,7 @@ pub struct Ask {
 pub struct Tag {
     pub id: Option<i64>,
     pub room: Option<RoomCode>,
+    /// A move that may be accepted, and so is charged only once it is refused.
     pub is_move: bool,
 }
 
@@ -42,11 +43,7 @@ pub struct Tag {
 pub enum Delivery {
     Frame(Frame),
     Answer(Tag, Result<(), Box<Refusal>>),
-    /// `founded` if the room is new, and counts against this connection's address.
-    Entered {
-        room: RoomCode,
-        founded: bool,
-    },
+    Entered(RoomCode),
     Exited(RoomCode),
     /// The backlog was full. No frame follows, since the reader would miss some.
     FellBehind,
@@ -78,8 +75,8 @@ impl Outbox {
     }
 
     /// False if the connection has gone. Otherwise it will tell the room when it goes.
-    pub fn enter(&self, room: RoomCode, founded: bool) -> bool {
-        !self.has_fallen_behind() && self.deliver(Delivery::Entered { room, founded })
+    pub fn enter(&self, room: RoomCode) -> bool {
+        !self.has_fallen_behind() && self.deliver(Delivery::Entered(room))
     }
 
     pub fn exit(&self, room: RoomCode) {

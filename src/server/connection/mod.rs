@@ -4,6 +4,8 @@ mod heartbeat;
 mod hello;
 mod parse;
 mod session;
+#[cfg(test)]
+mod tests;
 
 use super::gate::Address;
 use super::hub::Hub;

@@ -72,16 +72,17 @@ impl<'a> Session<'a> {
     pub async fn start_held(&mut self) {
         let Some((parsed, stamp)) = &self.held else { return };
         let overlaps = parsed.tag.room.is_some_and(|room| self.rooms.contains(&room))
-            && parsed.request.as_ref().is_ok_and(|request| !changes_rooms(request))
+            && parsed.request.as_ref().is_ok_and(|request| self.goes_straight_to_room(request))
             && self.rate().allows(self.requests, *stamp);
         let may_overlap = overlaps && !self.exclusive && self.in_flight < MAX_IN_FLIGHT;
         if self.in_flight > 0 && !may_overlap {
             return;
         }
-        let Some((Parsed { tag, request }, stamp)) = self.held.take() else { return };
+        let Some((Parsed { mut tag, request }, stamp)) = self.held.take() else { return };
         self.in_flight += 1;
         self.exclusive = !overlaps;
-        // A move is charged later, and only if it is refused.
+        // A move from outside is sure to be refused, and must not load rooms free of charge.
+        tag.is_move &= tag.room.is_some_and(|room| self.rooms.contains(&room));
         let started = if tag.is_move || self.rate().take(&mut self.requests, stamp) {
             self.start(Ask { conn: self.line.conn, tag }, request, stamp).await
         } else {
@@ -100,10 +101,7 @@ impl<'a> Session<'a> {
                 self.in_flight -= 1;
                 return self.answer(tag, outcome).as_ref().map(encode);
             }
-            Delivery::Entered { room, founded } => {
-                if founded {
-                    self.hub.gate.charge_new_room(self.address, time::now());
-                }
+            Delivery::Entered(room) => {
                 // A pairing or a rematch can come unasked to a socket that is already full.
                 let full = self.check_room_to_spare();
                 self.rooms.push(room);
@@ -122,7 +120,7 @@ impl<'a> Session<'a> {
     pub async fn leave_everything(&mut self) {
         self.line.close();
         while let Some(delivery) = self.line.next().await {
-            if matches!(delivery, Delivery::Entered { .. } | Delivery::Exited(_)) {
+            if matches!(delivery, Delivery::Entered(_) | Delivery::Exited(_)) {
                 self.receive(delivery);
             }
         }
@@ -184,11 +182,11 @@ impl<'a> Session<'a> {
             Request::Join { room } => {
                 self.check_may_enter(room)?;
                 let may_sit = Box::pin(self.check_games(person)).await.map_err(Box::new);
-                (room, Action::Join { person: Arc::clone(person), may_sit })
+                (room, Action::Join { guest: self.guest(person), may_sit })
             }
             Request::Watch { room } => {
                 self.check_may_enter(room)?;
-                (room, Action::Watch(Arc::clone(person)))
+                (room, Action::Watch(self.guest(person)))
             }
             Request::Leave { room } => (room, Action::Leave),
             Request::Move { room, at, rev } => {
@@ -236,8 +234,8 @@ impl<'a> Session<'a> {
         }
         self.check_new_game(person).await?;
         let terms = lobby::Terms { variant, rated, clock };
-        let person = Arc::clone(person);
-        self.hub.lobby.send(lobby::Message::Seek { ask, person, terms, bots: seek.bots });
+        let guest = self.guest(person);
+        self.hub.lobby.send(lobby::Message::Seek { ask, guest, terms, bots: seek.bots });
         Ok(())
     }
 
@@ -247,13 +245,30 @@ impl<'a> Session<'a> {
             return Err(not_allowed("This server has no computer player."));
         }
         self.check_new_game(person).await?;
+        if !self.hub.gate.take_new_room(self.address, time::now()) {
+            return Err(self.too_many_new_rooms());
+        }
         let unlisted = create.unlisted == Some(true);
         let mut seats = ByMark::default();
-        seats[create.side.unwrap_or_default().choose()] =
-            Some(Guest { conn: ask.conn, person: Arc::clone(person) });
+        seats[create.side.unwrap_or_default().choose()] = Some(self.guest(person));
         let setup = Setup { variant, clock, unlisted, ..Setup::default() };
         self.hub.rooms.found(RoomCode::random(), Founding { setup, seats, ask: Some(ask) });
         Ok(())
+    }
+
+    fn guest(&self, person: &Arc<Person>) -> Guest {
+        Guest { conn: self.line.conn, person: Arc::clone(person), address: self.address }
+    }
+
+    /// It neither changes this socket's rooms nor is refused here, ahead of earlier answers.
+    fn goes_straight_to_room(&self, request: &Request) -> bool {
+        match request {
+            Request::Leave { .. }
+            | Request::Offer { what: Proposal::Rematch, .. }
+            | Request::Accept { what: Proposal::Rematch, .. } => false,
+            Request::Chat { text, .. } => self.check_chat(text).is_ok(),
+            _ => true,
+        }
     }
 
     fn reply(&self, ask: Ask, event: &Event) {
@@ -275,9 +290,7 @@ impl<'a> Session<'a> {
         }
         self.check_room_to_spare()?;
         if !self.hub.gate.allows_new_room(self.address, time::now()) {
-            let limit = self.hub.limits().rooms_per_minute;
-            let message = format!("One address may open {limit} new rooms a minute.");
-            return Err(Refusal::new(ErrorCode::RateLimited, message));
+            return Err(self.too_many_new_rooms());
         }
         self.check_games(person).await
     }
@@ -306,8 +319,13 @@ impl<'a> Session<'a> {
     }
 
     fn rate(&self) -> Rate {
-        let limits = self.hub.limits();
-        Rate::new(limits.requests_per_second, 1_000, limits.request_burst)
+        self.hub.limits().request_rate()
+    }
+
+    fn too_many_new_rooms(&self) -> Refusal {
+        let limit = self.hub.limits().rooms_per_minute;
+        let message = format!("One address may open {limit} new rooms a minute.");
+        Refusal::new(ErrorCode::RateLimited, message)
     }
 
     fn too_fast(&self) -> Refusal {
@@ -316,15 +334,6 @@ impl<'a> Session<'a> {
         let message = format!("A socket may send {rate} requests a second, in bursts of {burst}.");
         Refusal::new(ErrorCode::RateLimited, message)
     }
-}
-
-fn changes_rooms(request: &Request) -> bool {
-    matches!(
-        request,
-        Request::Leave { .. }
-            | Request::Offer { what: Proposal::Rematch, .. }
-            | Request::Accept { what: Proposal::Rematch, .. }
-    )
 }
 
 fn rules(variant: Option<&str>, clock: Option<Clock>) -> Result<(Variant, Option<Clock>), Refusal> {

@@ -10,15 +10,14 @@ mod tests;
 pub use seeks::Terms;
 
 use super::hub::Hub;
-use super::room::Founding;
+use super::room::{Founding, Guest};
 use super::switchboard::{Ask, ConnId};
 use super::time;
 use crate::engine::ByMark;
 use crate::protocol::{ListedRoom, RoomCode, Side};
-use crate::referee::{Person, PlayerId};
+use crate::referee::PlayerId;
 use state::{Effect, Lobby};
 use std::pin::pin;
-use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::time::sleep_until;
 
@@ -31,7 +30,7 @@ pub enum Message {
     },
     Seek {
         ask: Ask,
-        person: Arc<Person>,
+        guest: Guest,
         terms: Terms,
         bots: Option<bool>,
     },
@@ -108,6 +107,8 @@ fn carry_out(hub: &Hub, effect: Effect) {
         Effect::Send(conn, frame) => hub.switchboard.send(conn, frame),
         Effect::Answer(ask, outcome) => hub.switchboard.answer(ask, outcome),
         Effect::Open { room, setup, guests: [first, second] } => {
+            // Not whoever was waiting, or strangers could use up a resident bot's allowance.
+            hub.gate.charge_new_room(second.address, time::now());
             let (mut seats, side) = (ByMark::default(), Side::Random.choose());
             seats[side] = Some(first);
             seats[side.other()] = Some(second);

@@ -49,8 +49,7 @@ impl Lobby {
                 }
                 self.listing.depart(conn, player);
             }
-            Message::Seek { ask, person, terms, bots } => {
-                let guest = Guest { conn: ask.conn, person };
+            Message::Seek { ask, guest, terms, bots } => {
                 self.seek(now, ask, Seek { guest, terms, bots, tires: now + self.bot_wait_ms });
             }
             Message::Cancel { ask, player } => self.cancel(ask, player),

@@ -1,8 +1,9 @@
 use super::state::{Effect, Lobby};
 use super::*;
 use crate::protocol::{Event, Seat};
-use crate::referee::Time;
+use crate::referee::{Person, Time};
 use crate::server::switchboard::Tag;
+use std::net::IpAddr;
 
 /// Player N is on socket N, and is a bot from 100 up.
 struct Table {
@@ -26,7 +27,9 @@ fn ask(conn: u8) -> Ask {
 fn seek_on(conn: u8, player: u8, clock: &str, bots: Option<bool>) -> Message {
     let person = Person { id: id(player), name: player.to_string(), bot: player >= 100 };
     let terms = Terms { variant: Default::default(), rated: false, clock: clock.parse().ok() };
-    Message::Seek { ask: ask(conn), person: person.into(), terms, bots }
+    let address = IpAddr::from([192, 0, 2, conn]).into();
+    let guest = Guest { conn: ask(conn).conn, person: person.into(), address };
+    Message::Seek { ask: ask(conn), guest, terms, bots }
 }
 
 fn seek(player: u8, clock: &str, bots: Option<bool>) -> Message {

@@ -4,12 +4,14 @@ use super::Guest;
 use crate::engine::{ByMark, Mark};
 use crate::protocol::Event;
 use crate::referee::{Person, Referee, Time};
+use crate::server::gate::Address;
 use crate::server::switchboard::{ConnId, Frame, Outbox, encode};
 use std::sync::Arc;
 
 pub struct Member {
     pub conn: ConnId,
     pub person: Arc<Person>,
+    pub address: Address,
     /// `None` for a spectator, even one who watches their own game.
     pub you: Option<Mark>,
     pub outbox: Arc<Outbox>,
@@ -50,7 +52,11 @@ impl Members {
     pub fn seated(&self) -> Vec<Guest> {
         let seated = self.0.iter().filter(|member| member.you.is_some());
         seated
-            .map(|member| Guest { conn: member.conn, person: Arc::clone(&member.person) })
+            .map(|member| Guest {
+                conn: member.conn,
+                person: Arc::clone(&member.person),
+                address: member.address,
+            })
             .collect()
     }
 

@@ -3,6 +3,7 @@
 use crate::engine::{ByMark, Mark};
 use crate::protocol::{ErrorCode, Event, Refusal, RoomCode};
 use crate::referee::{Command, Person, Setup, Time};
+use crate::server::gate::Address;
 use crate::server::hub::{Hub, unavailable};
 use crate::server::lobby;
 use crate::server::switchboard::{Ask, ConnId, encode};
@@ -22,10 +23,10 @@ pub enum Message {
 pub enum Action {
     /// `may_sit` matters only if a new seat would be taken.
     Join {
-        person: Arc<Person>,
+        guest: Guest,
         may_sit: Result<(), Box<Refusal>>,
     },
-    Watch(Arc<Person>),
+    Watch(Guest),
     /// The players' sockets, from the game that this one is the rematch of.
     Follow(Vec<Guest>),
     Leave,
@@ -39,6 +40,8 @@ pub enum Action {
 pub struct Guest {
     pub conn: ConnId,
     pub person: Arc<Person>,
+    /// Carried along, since a new room counts even if the socket has gone by then.
+    pub address: Address,
 }
 
 /// A room that is to be made: by `create`, which asks, or by the lobby, which does not.

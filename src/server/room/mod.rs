@@ -14,6 +14,7 @@ pub use directory::{Directory, load_due, peek, sweep};
 pub use message::{Action, Founding, Guest, Message, no_such_room};
 
 use super::hub::{Hub, unavailable};
+use super::rate::Spent;
 use super::switchboard::Ask;
 use super::time;
 use crate::engine::ByMark;
@@ -38,6 +39,10 @@ struct Room {
     game: Option<Game>,
     members: Members,
     told: Told,
+    /// Each side has one socket's rate of chat, and so have all spectators together. Otherwise a
+    /// crowd of sockets could bury a player's connection while their clock runs.
+    players_chat: ByMark<Spent>,
+    spectators_chat: Spent,
     /// The request being served, which must be answered even after a panic.
     owed: Option<Ask>,
     /// The latest stamp seen. Sockets stamp apart, but a game's time must not run backwards.
@@ -56,6 +61,8 @@ impl Room {
             game: None,
             members: Members::default(),
             told: Told::default(),
+            players_chat: ByMark::default(),
+            spectators_chat: Spent::default(),
             owed: None,
             clock: Time(0),
             linger_until: Time(0),

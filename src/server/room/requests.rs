@@ -25,15 +25,15 @@ impl Room {
         let now = self.catch_up(stamp).await?;
         match action {
             Action::Play(command) => return self.play(ask, now, command).await,
-            Action::Join { person, may_sit } => {
-                return Box::pin(self.join(Guest { conn, person }, may_sit, now)).await;
+            Action::Join { guest, may_sit } => {
+                return Box::pin(self.join(guest, may_sit, now)).await;
             }
-            Action::Watch(person) => {
-                self.admit(&Guest { conn, person }, None, false);
+            Action::Watch(guest) => {
+                self.admit(&guest, None);
                 self.tell_arrival(|member| member.conn == conn);
             }
             Action::Follow(guests) => self.admit_players(guests.iter()),
-            Action::Chat(text) => return self.chat(conn, text),
+            Action::Chat(text) => return self.chat(conn, text, now),
             Action::Leave => return Err(outside()),
             Action::Peek => {
                 let game = self.game.as_ref().ok_or_else(unavailable)?;
@@ -45,14 +45,15 @@ impl Room {
     }
 
     async fn play(&mut self, ask: Ask, now: Time, command: Command) -> Result<(), Refusal> {
-        let you = self.members.get(ask.conn).and_then(|member| member.you);
-        let you = you.ok_or(Refused::NotAPlayer)?;
+        let member = self.members.get(ask.conn).ok_or(Refused::NotAPlayer)?;
+        let (you, address) = (member.you.ok_or(Refused::NotAPlayer)?, member.address);
         let game = self.game.as_mut().filter(|game| game.service != Service::Down);
         let referee = &mut game.ok_or_else(unavailable)?.referee;
         let decision = referee.handle(now, you, command, RoomCode::random);
         let records = self.commit().await?;
         self.tell(&records);
         if let Some(&Record { fact: Fact::Rematched { next }, .. }) = records.last() {
+            self.hub.gate.charge_new_room(address, now);
             // The new room answers, so that `ok` follows its `room`.
             self.owed = None;
             let action = Action::Follow(self.members.seated());
@@ -77,7 +78,7 @@ impl Room {
         }
         let you = game.referee.sit(now, &guest.person)?;
         let records = self.commit().await?;
-        self.admit(&guest, Some(you), false);
+        self.admit(&guest, Some(you));
         if records.is_empty() {
             self.tell_arrival(|member| member.conn == guest.conn);
         } else {
@@ -89,21 +90,20 @@ impl Room {
 
     /// Seats the sockets that a new game is made for.
     pub(super) fn admit_players<'a>(&mut self, guests: impl Iterator<Item = &'a Guest>) {
-        let mut uncharged = true;
         for guest in guests {
             let Some(game) = &self.game else { return };
             let you = game.referee.seat_of(guest.person.id);
-            uncharged &= !self.admit(guest, you, uncharged);
+            self.admit(guest, you);
         }
         self.tell_arrival(everyone);
     }
 
-    /// Tells whether the socket is still there.
-    fn admit(&mut self, guest: &Guest, you: Option<Mark>, founded: bool) -> bool {
-        let Some(outbox) = self.hub.switchboard.outbox(guest.conn) else { return false };
+    /// Does nothing if the socket has gone.
+    fn admit(&mut self, guest: &Guest, you: Option<Mark>) {
+        let Some(outbox) = self.hub.switchboard.outbox(guest.conn) else { return };
         let was = self.members.get(guest.conn).map(|member| member.you);
-        if was.is_none() && !outbox.enter(self.code, founded) {
-            return false;
+        if was.is_none() && !outbox.enter(self.code) {
+            return;
         }
         if (was == Some(None)) != you.is_none() {
             self.told.count_changed();
@@ -111,10 +111,10 @@ impl Room {
         self.members.put(Member {
             conn: guest.conn,
             person: Arc::clone(&guest.person),
+            address: guest.address,
             you,
             outbox,
         });
-        true
     }
 
     /// Tells whether the socket was in the room.
@@ -138,12 +138,20 @@ impl Room {
         member.outbox.send(encode(&Event::Left { room: self.code }));
     }
 
-    fn chat(&self, conn: ConnId, text: String) -> Result<(), Refusal> {
+    fn chat(&mut self, conn: ConnId, text: String, now: Time) -> Result<(), Refusal> {
         let referee = &self.game.as_ref().ok_or_else(unavailable)?.referee;
         let writer = &self.members.get(conn).ok_or_else(outside)?.person;
+        let seat = referee.seat_of(writer.id);
+        let spent = seat.map_or(&mut self.spectators_chat, |mark| &mut self.players_chat[mark]);
+        let limits = self.hub.limits();
+        if !limits.request_rate().take(spent, now) {
+            let rate = limits.requests_per_second;
+            let message = format!("A side, or all spectators, may write {rate} lines a second.");
+            return Err(Refusal::new(ErrorCode::RateLimited, message));
+        }
         let plays = |person: &Person| referee.seat_of(person.id).is_some();
         // Otherwise a spectator could prompt a player.
-        let hushed = referee.phase() == Phase::Playing && !plays(writer);
+        let hushed = referee.phase() == Phase::Playing && seat.is_none();
         let from = Identity { id: writer.id.to_string(), name: writer.name.clone() };
         let chat = Event::Chat { room: self.code, from, text };
         self.members.send(&chat, |member| !(hushed && plays(&member.person)));

@@ -8,6 +8,7 @@ use crate::server::options::Options;
 use crate::server::switchboard::{Delivery, Line, Tag};
 use crate::store::{Answer, Backend, Memory, StoreError, StoredGame, StoredPlayer, Write, Written};
 use clap::Parser;
+use std::net::IpAddr;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -58,7 +59,8 @@ async fn game(hub: &Hub) -> (RoomCode, Line<'_>) {
         (RoomCode::random(), hub.switchboard.connect(), hub.switchboard.connect());
     let seats = ByMark::from_fn(|mark| {
         let person = Person { id: PlayerId(rand::random()), name: mark.to_string(), bot: false };
-        Some(Guest { conn: if mark == Mark::X { x.conn } else { o.conn }, person: person.into() })
+        let conn = if mark == Mark::X { x.conn } else { o.conn };
+        Some(Guest { conn, person: person.into(), address: IpAddr::from([192, 0, 2, 1]).into() })
     });
     hub.rooms.found(code, Founding { setup: Setup::default(), seats, ask: None });
     assert!(matches!(next(&mut x).await, Event::Room(_)));
