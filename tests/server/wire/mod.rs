@@ -1,0 +1,17 @@
+//! The protocol, its races and its limits, as a client meets them.
+
+mod addresses;
+mod chat;
+mod clocks;
+mod frames;
+mod hello;
+mod helpers;
+mod http;
+mod limits;
+mod lobby;
+mod offers;
+mod order;
+mod pressure;
+mod races;
+mod refusals;
+mod rooms;
