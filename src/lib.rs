@@ -9,7 +9,7 @@ pub mod protocol;
 #[cfg(feature = "server")]
 mod referee;
 #[cfg(feature = "server")]
-mod store;
-#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod server;
+#[cfg(feature = "server")]
+mod store;

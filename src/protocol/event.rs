@@ -143,6 +143,9 @@ pub struct Seat {
     pub online: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bot: bool,
+    /// The level, if the server's computer plays this side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub computer: Option<u8>,
 }
 
 /// The time fields. Each counts from when the message was sent.

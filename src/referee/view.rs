@@ -79,6 +79,7 @@ impl Referee {
             name: person.name.clone(),
             online: self.is_online(mark),
             bot: person.bot,
+            computer: None,
         })
     }
 

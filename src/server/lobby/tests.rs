@@ -170,7 +170,13 @@ fn followers_hear_of_changes_at_most_once_a_second() {
 fn lists_the_fifty_most_watched_rooms() {
     let mut table = table();
     for spectators in 0..60 {
-        let seat = |_| Seat { id: String::new(), name: String::new(), online: true, bot: false };
+        let seat = |_| Seat {
+            id: String::new(),
+            name: String::new(),
+            online: true,
+            bot: false,
+            computer: None,
+        };
         let (room, players) = (RoomCode::random(), ByMark::from_fn(seat));
         let listed = Some(ListedRoom { room, variant: Default::default(), players, spectators });
         table.quiet([Message::Report(room, Report { listed, ..Report::default() }.into())]);
