@@ -1,0 +1,136 @@
+//! The computer player, for every variant. `docs/computer.md` says how it looks ahead.
+//!
+//! ```
+//! use ninefold::computer::{Budget, Computer, Level};
+//! use ninefold::engine::Engine;
+//!
+//! let mut game = Engine::new("ultimate".parse()?);
+//! let mut computer = Computer::new(Level::MAX).with_seed(1);
+//! let (board, cell) = computer.think(&game, &Budget::nodes(100)).ok_or("the game is over")?.at;
+//! game.play(board, cell)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod budget;
+mod level;
+mod tree;
+mod ultimate;
+
+pub use budget::Budget;
+pub use level::{BadLevel, Level};
+
+use crate::engine::{At, Engine, MoveStrategy, Shape};
+use budget::Meter;
+use rand::SeedableRng;
+use std::fmt;
+
+/// The same on every platform, so that a seed means the same game.
+type Rng = rand::rngs::Xoshiro256PlusPlus;
+
+const DEFAULT_MEMORY: usize = 256 << 20;
+
+/// A player of any game. It keeps what it has worked out, for when the next position follows from
+/// the last.
+pub struct Computer {
+    level: Level,
+    rng: Rng,
+    ultimate: ultimate::Searcher,
+}
+
+/// A move, and what the computer makes of the position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Thought {
+    /// The move.
+    pub at: At,
+    /// The mover's expected result after it: 0 for a loss, 0.5 for a draw and 1 for a win.
+    pub score: f32,
+    /// The mover's result after it with best play, if the search has proven one.
+    pub proof: Option<Proof>,
+    /// The steps that the search took.
+    pub nodes: u64,
+}
+
+/// A result that no play can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// The mover wins.
+    Win {
+        /// Within this many moves of both sides, this one included.
+        plies: usize,
+    },
+    /// The mover loses.
+    Loss {
+        /// Within this many moves of both sides, this one included.
+        plies: usize,
+    },
+    /// Neither side can win.
+    Draw,
+}
+
+impl Proof {
+    /// From -1 to 1.
+    fn value(self) -> f32 {
+        match self {
+            Proof::Win { .. } => 1.0,
+            Proof::Loss { .. } => -1.0,
+            Proof::Draw => 0.0,
+        }
+    }
+}
+
+impl Computer {
+    /// A player on one thread, whose games vary.
+    pub fn new(level: Level) -> Self {
+        let rng = Rng::seed_from_u64(rand::random());
+        Self { level, rng, ultimate: ultimate::Searcher::new(DEFAULT_MEMORY) }
+    }
+
+    /// Fixes its choices: on one thread and with [`Budget::nodes`], a seed repeats a game.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { rng: Rng::seed_from_u64(seed), ..self }
+    }
+
+    /// Lets level 8 search ultimate games on this many threads.
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.ultimate.set_threads(threads);
+        self
+    }
+
+    /// Bounds the memory of the search tree, which is taken only as it is used. The default is
+    /// 256 MiB, and the least 1 MiB.
+    pub fn with_memory(mut self, bytes: usize) -> Self {
+        self.ultimate.set_memory(bytes);
+        self
+    }
+
+    /// Plays at another level from now on.
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
+    /// Chooses a move, unless the game is over. This blocks for as long as `budget` allows.
+    pub fn think(&mut self, game: &Engine, budget: &Budget) -> Option<Thought> {
+        if game.status().is_over() {
+            return None;
+        }
+        let meter: Meter = budget.start();
+        Some(match game.variant().shape() {
+            Shape::Ultimate { .. } => self.ultimate.think(game, self.level, &meter, &mut self.rng),
+            Shape::Grid { .. } => ultimate::careless::think(game, 1.0, &mut self.rng),
+        })
+    }
+}
+
+/// Thinks for about a second a move, at most.
+impl MoveStrategy for Computer {
+    fn choose(&mut self, game: &Engine) -> Option<At> {
+        self.think(game, &Budget::for_move(game, None)).map(|thought| thought.at)
+    }
+}
+
+impl fmt::Debug for Computer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Computer").field("level", &self.level).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,157 @@
+//! A best-first search that grows a tree where it looks most promising or least explored, and
+//! carries proven results up it.
+
+mod node;
+mod step;
+
+use super::{Meter, Proof};
+use node::Node;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use step::Walker;
+
+const LEAST_MEMORY: usize = 1 << 20;
+/// Nodes are numbered in 32 bits.
+const MOST_NODES: usize = 1 << 30;
+
+/// Board × cells in a board + cell.
+pub type Move = u16;
+
+/// A legal move. Its value, from -1 to 1, and its proof are the mover's.
+pub struct Child {
+    pub mv: Move,
+    pub value: Option<f32>,
+    pub proof: Option<Proof>,
+}
+
+/// The rules, and a way to weigh positions. Each thread has its own.
+pub trait Judge: Send {
+    type Position: Clone + Sync;
+
+    fn play(position: &mut Self::Position, mv: Move);
+
+    /// Lists every legal move, with a proof for those that end the game, and gives the position's
+    /// value for the side to move.
+    fn expand(&mut self, position: &Self::Position, children: &mut Vec<Child>) -> f32;
+}
+
+/// The constants of the search, which suit one kind of [`Judge`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tuning {
+    /// How much a move gains from being little tried.
+    pub exploration: f32,
+    /// With `None` a position is worth the mean of all that was found below it. Otherwise it is
+    /// worth its best move, and closes at least this share of the gap to it on each visit.
+    pub greed: Option<f32>,
+    /// How much the final choice prefers a move for having been searched more.
+    pub trust: f32,
+}
+
+pub struct Verdict {
+    pub mv: Move,
+    pub value: f32,
+    pub proof: Option<Proof>,
+    pub steps: u64,
+}
+
+pub struct Tree {
+    /// Zeroed memory, which the system supplies only as it is touched.
+    nodes: Box<[Node]>,
+    used: AtomicUsize,
+}
+
+impl Tree {
+    pub fn new(bytes: usize) -> Self {
+        // A third is left for the copy that `advance` makes.
+        let nodes = (bytes.max(LEAST_MEMORY) / size_of::<Node>() / 3 * 2).min(MOST_NODES);
+        let mut tree = Self { nodes: bytemuck::zeroed_slice_box(nodes), used: 0.into() };
+        tree.clear();
+        tree
+    }
+
+    pub fn clear(&mut self) {
+        self.nodes[0].set(Node::new(&Child { mv: 0, value: None, proof: None }));
+        self.used = 1.into();
+    }
+
+    /// Makes the position after `moves` the root, and keeps what is known below it: the levels
+    /// nearest to it, up to half of the memory.
+    pub fn advance(&mut self, moves: impl IntoIterator<Item = Move>) {
+        let follow =
+            |node: usize, mv| self.nodes[node].children()?.find(|&c| self.nodes[c].mv() == mv);
+        let root = moves.into_iter().try_fold(0, follow);
+        let Some(root) = root.filter(|&root| self.nodes[root].children().is_some()) else {
+            return self.clear();
+        };
+        // Until its turn comes, each copy points at its children in the old tree.
+        let copy = |old: &Node| {
+            let copy = old.leaf();
+            old.children().inspect(|children| copy.adopt(children.clone()));
+            copy
+        };
+        let mut kept = vec![copy(&self.nodes[root])];
+        let mut next = 0;
+        while let Some(parent) = kept.get_mut(next) {
+            let old = parent.children();
+            *parent = parent.leaf();
+            if let Some(old) = old.filter(|old| kept.len() + old.len() <= self.nodes.len() / 2) {
+                kept[next].adopt(kept.len()..kept.len() + old.len());
+                kept.extend(self.nodes[old].iter().map(copy));
+            }
+            next += 1;
+        }
+        self.used = kept.len().into();
+        self.nodes.iter().zip(kept).for_each(|(slot, node)| slot.set(node));
+    }
+
+    /// Searches on a thread for each judge. `whim` is added to the value of each move at the root.
+    pub fn search<J: Judge>(
+        &self,
+        root: &J::Position,
+        judges: Vec<J>,
+        tuning: Tuning,
+        meter: &Meter,
+        whim: impl FnMut() -> f32,
+    ) -> Verdict {
+        let mut walkers = judges.into_iter().map(|judge| Walker::new(self, root, judge, tuning));
+        let mut first = walkers.next().expect("a search has a judge");
+        let steps = AtomicU64::new(1);
+        first.step(&[]);
+        let moves = &self.nodes[self.nodes[0].children().expect("the game is not over")];
+        let whims: Vec<f32> = std::iter::repeat_with(whim).take(moves.len()).collect();
+
+        let work = |mut walker: Walker<J>| {
+            while self.nodes[0].proof().is_none()
+                && self.used.load(Relaxed) <= self.nodes.len()
+                && !meter.is_spent(steps.load(Relaxed))
+            {
+                steps.fetch_add(1, Relaxed);
+                walker.step(&whims);
+            }
+        };
+        if moves.len() > 1 {
+            std::thread::scope(|scope| {
+                // If the system has no thread to give, the others do the work.
+                for walker in walkers {
+                    _ = std::thread::Builder::new().spawn_scoped(scope, || work(walker));
+                }
+                work(first);
+            });
+        }
+        let best = choose(moves, &whims, tuning.trust);
+        let (mv, value, proof) = (best.mv(), best.value(), best.proof());
+        Verdict { mv, value, proof, steps: steps.into_inner() }
+    }
+}
+
+/// The quickest win, or else the best move that is not lost, or else the slowest loss.
+fn choose<'a>(moves: &'a [Node], whims: &[f32], trust: f32) -> &'a Node {
+    let merit = |(node, whim): &(&Node, &f32)| match node.proof() {
+        Some(Proof::Win { plies }) => 2_000.0 - plies as f32,
+        Some(Proof::Loss { plies }) => plies as f32 - 2_000.0,
+        _ if node.visits() == 0 => **whim - 100.0,
+        _ => node.value() + **whim + trust * (node.visits() as f32).ln(),
+    };
+    let best = moves.iter().zip(whims).max_by(|a, b| merit(a).total_cmp(&merit(b)));
+    best.expect("the game is not over").0
+}

@@ -1,0 +1,140 @@
+//! One step of the search: down to a leaf, one new level of moves, and back up.
+
+use super::node::Node;
+use super::{Child, Judge, Tree, Tuning};
+use crate::computer::Proof;
+use std::sync::LazyLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Nearly every node has fewer visits than this.
+const TABLED_VISITS: usize = 1024;
+
+/// For each count of visits: how far it makes a parent explore, and how unexplored it leaves a move.
+static BY_VISITS: LazyLock<[(f32, f32); TABLED_VISITS]> =
+    LazyLock::new(|| std::array::from_fn(|visits| by_visits(visits as u32)));
+
+fn by_visits(visits: u32) -> (f32, f32) {
+    let visits = visits as f32;
+    ((visits + 1.0).ln().sqrt(), visits.sqrt().recip().min(1e3))
+}
+
+/// One thread's share of a search.
+pub struct Walker<'a, J: Judge> {
+    tree: &'a Tree,
+    root: &'a J::Position,
+    judge: J,
+    tuning: Tuning,
+    path: Vec<&'a Node>,
+    children: Vec<Child>,
+}
+
+impl<'a, J: Judge> Walker<'a, J> {
+    pub fn new(tree: &'a Tree, root: &'a J::Position, judge: J, tuning: Tuning) -> Self {
+        Self { tree, root, judge, tuning, path: Vec::new(), children: Vec::new() }
+    }
+
+    pub fn step(&mut self, whims: &[f32]) {
+        let nodes = &*self.tree.nodes;
+        let (mut node, mut position, mut whims) = (&nodes[0], self.root.clone(), whims);
+        self.path.clear();
+        let found = loop {
+            // Counted on the way down, which turns other threads towards other moves.
+            node.visit();
+            if node.proof().is_some() {
+                break node.value();
+            }
+            self.path.push(node);
+            let Some(children) = node.children() else {
+                match self.expand(node, &position) {
+                    Some(value) => break value,
+                    None => return,
+                }
+            };
+            node = self.select(node, &nodes[children], std::mem::take(&mut whims));
+            J::play(&mut position, node.mv());
+        };
+        self.back_up(found);
+    }
+
+    fn select(&self, parent: &Node, children: &'a [Node], whims: &[f32]) -> &'a Node {
+        let table = &*BY_VISITS;
+        let look_up =
+            |visits: u32| table.get(visits as usize).copied().unwrap_or_else(|| by_visits(visits));
+        let reach = self.tuning.exploration * look_up(parent.visits()).0;
+        let (mut best, mut best_promise) = (0, f32::MIN);
+        for (index, child) in children.iter().enumerate() {
+            if matches!(child.proof(), Some(Proof::Loss { .. })) {
+                continue;
+            }
+            let whim = whims.get(index).unwrap_or(&0.0);
+            let promise = child.value() + whim + reach * look_up(child.visits()).1;
+            if promise > best_promise {
+                (best, best_promise) = (index, promise);
+            }
+        }
+        &children[best]
+    }
+
+    /// Gives a value for the side that is to move there, or nothing if another thread has the leaf
+    /// or the memory is full.
+    fn expand(&mut self, leaf: &Node, position: &J::Position) -> Option<f32> {
+        leaf.claim().then_some(())?;
+        self.children.clear();
+        let value = self.judge.expand(position, &mut self.children);
+        let first = self.tree.used.fetch_add(self.children.len(), Relaxed);
+        let range = first..first + self.children.len();
+        for (slot, child) in self.tree.nodes.get(range.clone())?.iter().zip(&self.children) {
+            slot.set(Node::new(child));
+        }
+        leaf.adopt(range);
+        Some(value)
+    }
+
+    /// `value` is for the side to move at the last node of the path.
+    fn back_up(&self, mut value: f32) {
+        let mut may_prove = true;
+        for node in self.path.iter().rev() {
+            let children = &self.tree.nodes[node.children().unwrap_or_default()];
+            let proof = may_prove.then(|| prove(children)).flatten();
+            may_prove = proof.is_some();
+            let mean_share = (node.visits() as f32).recip();
+            match (proof, self.tuning.greed) {
+                (Some(proof), _) => {
+                    node.prove(proof);
+                    value = -node.value();
+                }
+                (None, None) => node.learn(-value, mean_share),
+                (None, Some(greed)) => {
+                    let best = children.iter().map(Node::value).fold(-1.0, larger);
+                    node.learn(-best, mean_share.max(greed));
+                }
+            }
+            value = -value;
+        }
+    }
+}
+
+/// Quicker than `f32::max`, which looks for NaN.
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// What a position's moves prove for the side that moved into it.
+fn prove(children: &[Node]) -> Option<Proof> {
+    let (mut quickest_win, mut slowest_loss) = (usize::MAX, 0);
+    let (mut drawn, mut open) = (false, false);
+    for child in children {
+        match child.proof() {
+            Some(Proof::Win { plies }) => quickest_win = quickest_win.min(plies),
+            Some(Proof::Loss { plies }) => slowest_loss = slowest_loss.max(plies),
+            Some(Proof::Draw) => drawn = true,
+            None => open = true,
+        }
+    }
+    match (quickest_win, open, drawn) {
+        (usize::MAX, true, _) => None,
+        (usize::MAX, false, true) => Some(Proof::Draw),
+        (usize::MAX, false, false) => Some(Proof::Win { plies: slowest_loss + 1 }),
+        (plies, ..) => Some(Proof::Loss { plies: plies + 1 }),
+    }
+}

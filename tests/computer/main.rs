@@ -1,0 +1,3 @@
+//! The computer player, through the library's public interface.
+
+mod ultimate;
