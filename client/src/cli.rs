@@ -2,7 +2,8 @@
 
 use crate::address::{Address, AddressError, RoomLink};
 use crate::session::{Goal, Terms};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use ninefold::computer::{Computer, Level};
 use ninefold::engine::Variant;
 use ninefold::protocol::{Clock, Side, clean_name, parse_variant};
 
@@ -60,6 +61,32 @@ enum Subcommands {
         /// The finished game's code or link
         code: RoomLink,
     },
+    /// The computer on standard input and output, speaking UGI
+    Engine(EngineArgs),
+}
+
+#[derive(Args)]
+struct EngineArgs {
+    #[command(flatten)]
+    game: VariantArg,
+    /// From 1, for beginners, to 8
+    #[arg(long, default_value_t = Level::MAX)]
+    level: Level,
+    /// How many threads search
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// With one thread and node limits, the same seed gives the same moves [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl From<EngineArgs> for Task {
+    fn from(args: EngineArgs) -> Self {
+        let computer = Computer::new(args.level)
+            .with_threads(args.threads.into())
+            .with_seed(args.seed.unwrap_or_else(rand::random));
+        Task::Engine(args.game.variant, Box::new(computer))
+    }
 }
 
 #[derive(Args)]
@@ -96,6 +123,7 @@ pub enum Task {
     Rooms,
     Local(Variant),
     Online(Goal),
+    Engine(Variant, Box<Computer>),
 }
 
 /// The server and the player, where they are not the defaults.
@@ -140,6 +168,7 @@ impl Cli {
             None => return (Task::Lobby, options),
             Some(Subcommands::Rooms) => return (Task::Rooms, options),
             Some(Subcommands::Local(game)) => return (Task::Local(game.variant), options),
+            Some(Subcommands::Engine(args)) => return (args.into(), options),
             Some(Subcommands::Play(terms)) => Goal::Seek(terms.into()),
             Some(Subcommands::Invite { terms, side, unlisted }) => {
                 Goal::Invite { terms: terms.into(), side: side.into(), unlisted }

@@ -7,10 +7,13 @@ mod address;
 mod cli;
 mod connection;
 mod game;
+mod moves;
 mod plain;
 mod profile;
 mod session;
 mod socket;
+mod thinker;
+mod ugi;
 
 use clap::Parser;
 use std::process::ExitCode;

@@ -1,6 +1,7 @@
 //! Plain mode: lines in and lines out, with no escape codes.
 
 mod board;
+mod engine;
 mod input;
 mod lobby;
 mod local;
@@ -74,6 +75,7 @@ fn perform(task: Task, options: &Options) -> Result<(), Exit> {
     let runtime = runtime.map_err(Stop::Start)?;
     let outcome = match task {
         Task::Local(variant) => runtime.block_on(local::play(variant)),
+        Task::Engine(variant, computer) => runtime.block_on(engine::serve(variant, *computer)),
         Task::Lobby => runtime.block_on(lobby::show(connect()?, options, true)),
         Task::Rooms => runtime.block_on(lobby::show(connect()?, options, false)),
         Task::Online(goal) => runtime.block_on(online::play(connect()?, options, goal)),

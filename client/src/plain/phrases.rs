@@ -1,10 +1,11 @@
 //! Sentences about a position, shared by local and online games.
 
 use super::board;
+use crate::moves::excerpt;
 use crate::session::Terms;
 use crate::socket::SocketError;
 use ninefold::engine::{At, Engine, IllegalMove, Mark, NotationError, Shape, Status, Variant};
-use ninefold::protocol::{Outcome, Reason, printable};
+use ninefold::protocol::{Outcome, Reason};
 use std::time::Duration;
 
 /// The board, its last move and which boards are taken. `who` names a side.
@@ -84,7 +85,7 @@ pub fn illegal(variant: Variant, at: At, why: IllegalMove) -> String {
 }
 
 pub fn bad_notation(variant: Variant, typed: &str, why: NotationError) -> String {
-    let typed: String = printable(typed).chars().take(40).collect();
+    let typed = excerpt(typed);
     if why != NotationError::OffTheBoard {
         return format!("\"{typed}\" is not a move. Type a square such as b2, or help.");
     }
