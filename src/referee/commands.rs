@@ -24,8 +24,7 @@ impl Referee {
             }
             return Ok(mark);
         }
-        let free = Mark::BOTH.into_iter().find(|&mark| self.seats[mark].is_none());
-        let mark = free.ok_or(Refused::RoomFull)?;
+        let mark = self.free_seat().ok_or(Refused::RoomFull)?;
         if self.phase() == Phase::Over {
             return Err(Refused::GameOver);
         }
@@ -111,7 +110,14 @@ impl Referee {
             return self.agree(now, by.other(), what, mint);
         }
         self.offers.check_new(what, by)?;
+        let to_computer = self.is_computer(by.other());
+        if to_computer && what != Proposal::Draw {
+            return self.agree(now, by, what, mint);
+        }
         self.record(now, Fact::Offered { what, by });
+        if to_computer {
+            self.record(now, Fact::Declined { what, by: by.other() });
+        }
         Ok(())
     }
 
@@ -143,6 +149,9 @@ impl Referee {
 
     fn claim(&mut self, now: Time, by: Mark) -> Result<(), Refused> {
         self.require_playing()?;
+        if self.setup.computer.is_some() {
+            return Err(Refused::ComputerNeverLeaves);
+        }
         if !self.is_claimable() {
             return Err(Refused::Unclaimable);
         }
@@ -201,7 +210,7 @@ impl Referee {
     }
 
     fn require_rematchable(&self) -> Result<(), Refused> {
-        if self.finish.is_none() || self.seats.x.is_none() || self.seats.o.is_none() {
+        if self.finish.is_none() || self.free_seat().is_some() {
             Err(Refused::NothingToRematch)
         } else if self.next.is_some() {
             Err(Refused::AlreadyRematched)

@@ -6,11 +6,13 @@
 //! 1. [`Referee::expire`], then [`Referee::sit`] or [`Referee::handle`];
 //! 2. store what [`Referee::take_records`] gives, even after a refusal;
 //! 3. [`Referee::told`], then broadcast [`Referee::announce`] of each record;
-//! 4. sleep until the next command or [`Referee::deadline`].
+//! 4. start a search for any [`Referee::owed_move`], whose result is a command like any other;
+//! 5. sleep until the next command or [`Referee::deadline`].
 
 mod apply;
 mod clocks;
 mod commands;
+mod computer;
 mod offers;
 mod record;
 mod refused;
@@ -20,6 +22,7 @@ mod view;
 mod waits;
 
 pub use commands::Command;
+pub use computer::OwedMove;
 pub use record::{Fact, Person, PlayerId, Record, Setup, Time};
 pub use refused::Refused;
 pub use waits::Wait;
@@ -109,14 +112,15 @@ pub struct BadHistory {
 }
 
 impl Referee {
-    /// A new match, which starts once both `seats` are filled.
+    /// A new match, which starts once both `seats` are filled, or one against the computer.
     pub fn open(
         code: RoomCode,
-        setup: Setup,
+        mut setup: Setup,
         mut seats: ByMark<Option<Person>>,
         policy: Policy,
         now: Time,
     ) -> Self {
+        setup.rated &= setup.computer.is_none();
         let mut referee = Self::blank(code, setup, policy, Service::UpSince(now), now);
         referee.records.push(Record { at: now, fact: Fact::Opened(setup) });
         for mark in Mark::BOTH {
@@ -207,6 +211,9 @@ impl Referee {
     /// Notes the slowest round trip among a side's sockets, or `None` if it has none. Tells whether
     /// the side came or went.
     pub fn set_presence(&mut self, mark: Mark, round_trip_ms: Option<u64>, now: Time) -> bool {
+        if self.is_computer(mark) {
+            return false;
+        }
         self.allowance_ms[mark] = round_trip_ms.map_or(0, clocks::allowance);
         let changed = round_trip_ms.is_some() != self.is_online(mark);
         if changed {
@@ -240,11 +247,19 @@ impl Referee {
     }
 
     pub fn phase(&self) -> Phase {
-        match (&self.finish, &self.seats) {
+        match (self.finish, self.free_seat()) {
             (Some(_), _) => Phase::Over,
-            (None, ByMark { x: Some(_), o: Some(_) }) => Phase::Playing,
-            (None, _) => Phase::Waiting,
+            (None, None) => Phase::Playing,
+            (None, Some(_)) => Phase::Waiting,
         }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    fn free_seat(&self) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&mark| self.seats[mark].is_none() && !self.is_computer(mark))
     }
 
     fn both_have_moved(&self) -> bool {
@@ -252,7 +267,7 @@ impl Referee {
     }
 
     fn is_online(&self, mark: Mark) -> bool {
-        self.offline_since[mark].is_none()
+        self.offline_since[mark].is_none() || self.is_computer(mark)
     }
 
     fn record(&mut self, at: Time, fact: Fact) {

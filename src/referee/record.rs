@@ -1,5 +1,6 @@
 //! What a match is made of.
 
+use crate::computer::Level;
 use crate::engine::{At, ByMark, Mark, Variant};
 use crate::protocol::{Clock, Outcome, Proposal, Reason, RoomCode};
 use std::fmt;
@@ -50,6 +51,9 @@ pub struct Setup {
     pub paired: bool,
     pub rated: bool,
     pub unlisted: bool,
+    /// The computer plays whichever side the one person does not take. It is no [`Person`], so no
+    /// limit or index of players ever counts it.
+    pub computer: Option<Level>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -46,6 +46,8 @@ pub enum Refused {
     NotAbandoned,
     #[error("An untimed game by invitation cannot be claimed.")]
     Unclaimable,
+    #[error("The computer never abandons a game, so there is nothing to claim.")]
+    ComputerNeverLeaves,
 }
 
 impl From<Refused> for Refusal {
@@ -73,6 +75,7 @@ impl From<Refused> for Refusal {
             | Refused::RatedUndo
             | Refused::ClaimTooEarly(_)
             | Refused::NotAbandoned
+            | Refused::ComputerNeverLeaves
             | Refused::Unclaimable => ErrorCode::NotAllowed,
         };
         Refusal::new(code, refused.to_string())

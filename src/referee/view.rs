@@ -74,7 +74,8 @@ impl Referee {
     }
 
     pub fn seat(&self, mark: Mark) -> Option<Seat> {
-        self.person(mark).map(|person| Seat {
+        let Some(person) = self.person(mark) else { return self.computer_seat(mark) };
+        Some(Seat {
             id: person.id.to_string(),
             name: person.name.clone(),
             online: self.is_online(mark),

@@ -81,7 +81,9 @@ impl Referee {
     }
 
     pub(super) fn is_claimable(&self) -> bool {
-        self.phase() == Phase::Playing && (self.setup.paired || self.clocks.is_some())
+        self.phase() == Phase::Playing
+            && self.setup.computer.is_none()
+            && (self.setup.paired || self.clocks.is_some())
     }
 
     /// From when `mark` may claim the game, if nothing changes.

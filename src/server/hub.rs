@@ -6,9 +6,10 @@ use super::metrics::Metrics;
 use super::options::Options;
 use super::switchboard::Switchboard;
 use super::uptime::Uptime;
-use super::{lobby, room, time};
+use super::{lobby, pool, room, time};
 use crate::protocol::{ErrorCode, Refusal};
 use crate::store::{Answer, Backend, Store, StoreError};
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::timeout;
@@ -21,6 +22,7 @@ pub struct Hub {
     pub uptime: Arc<Uptime>,
     pub rooms: room::Directory,
     pub lobby: lobby::Handle,
+    pub pool: pool::Handle,
     pub switchboard: Switchboard,
     pub gate: Arc<Gate>,
     pub metrics: Metrics,
@@ -28,15 +30,21 @@ pub struct Hub {
 
 impl Hub {
     /// Starts every task that is not a room's or a socket's.
-    pub fn start(options: Options, backend: Arc<dyn Backend>, descriptors: u64) -> Arc<Self> {
+    pub fn start(
+        options: Options,
+        backend: Arc<dyn Backend>,
+        descriptors: u64,
+    ) -> io::Result<Arc<Self>> {
         let uptime = Arc::new(Uptime::new(time::now()));
         let (lobby, lobby_inbox) = lobby::channel();
+        let (pool, searches) = pool::start(options.computer_threads)?;
         let told = Arc::clone(&uptime);
         let hub = Arc::new_cyclic(|hub| Self {
             store: Store::start(backend, move |health| told.set_store(health)),
             uptime,
             rooms: room::Directory::new(hub.clone()),
             lobby,
+            pool,
             switchboard: Switchboard::default(),
             gate: Arc::new(Gate::new(&options, descriptors)),
             metrics: Metrics::new(),
@@ -44,7 +52,8 @@ impl Hub {
         });
         tokio::spawn(Arc::clone(&hub).announce_downtime());
         tokio::spawn(Arc::clone(&hub).recover_and_pair(lobby_inbox));
-        hub
+        tokio::spawn(searches.run(Arc::clone(&hub)));
+        Ok(hub)
     }
 
     pub fn limits(&self) -> &Limits {

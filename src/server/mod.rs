@@ -10,6 +10,7 @@ mod listener;
 mod lobby;
 mod metrics;
 mod options;
+mod pool;
 mod rate;
 mod room;
 mod signals;
@@ -82,7 +83,7 @@ async fn serve(options: Options) -> Result<(), StartError> {
             Sqlite::open(path).map_err(|cause| StartError::Store { path: path.clone(), cause })?,
         ),
     };
-    let hub = Hub::start(options, backend, descriptors);
+    let hub = Hub::start(options, backend, descriptors)?;
 
     _ = writeln!(io::stdout(), "listening on http://{address}");
     if address.ip().is_loopback() && hub.options.public_url.is_none() {

@@ -36,6 +36,11 @@ pub struct Options {
     #[arg(default_value = "", hide_default_value = true)]
     pub limits: Limits,
 
+    /// Threads on which the computer thinks, each with up to 64 MiB [default: the cores less one]
+    #[arg(long, env = "NINEFOLD_COMPUTER_THREADS", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub computer_threads: Option<u16>,
+
     /// Refuse chat
     #[arg(long, env = "NINEFOLD_NO_CHAT", value_parser = BoolishValueParser::new())]
     pub no_chat: bool,

@@ -4,6 +4,7 @@
 //! position is meaning: add variants and table entries at the end, and change nothing else.
 
 use super::StoreError;
+use crate::computer::Level;
 use crate::engine::{ByMark, Mark};
 use crate::protocol::{Clock, Outcome, Proposal, Reason};
 use crate::referee::{Fact, Person, PlayerId, Record, Setup, Time};
@@ -26,21 +27,50 @@ const REASONS: [Reason; 8] = [
 
 #[derive(Serialize, Deserialize)]
 enum Stored {
-    Opened { variant: String, clock: Option<(u64, u64)>, paired: bool, rated: bool, unlisted: bool },
-    Seated { mark: usize, player: [u8; 16], bot: bool },
-    Moved { at: (usize, usize), left_ms: u64 },
-    Offered { what: usize, by: usize },
-    Declined { what: usize, by: usize },
-    Undone { plies: usize },
-    Ended { result: usize, reason: usize, time_ms: Option<(u64, u64)> },
-    Rematched { next: String },
+    Opened {
+        variant: String,
+        clock: Option<(u64, u64)>,
+        paired: bool,
+        rated: bool,
+        unlisted: bool,
+        computer: Option<u8>,
+    },
+    Seated {
+        mark: usize,
+        player: [u8; 16],
+        bot: bool,
+    },
+    Moved {
+        at: (usize, usize),
+        left_ms: u64,
+    },
+    Offered {
+        what: usize,
+        by: usize,
+    },
+    Declined {
+        what: usize,
+        by: usize,
+    },
+    Undone {
+        plies: usize,
+    },
+    Ended {
+        result: usize,
+        reason: usize,
+        time_ms: Option<(u64, u64)>,
+    },
+    Rematched {
+        next: String,
+    },
 }
 
 pub fn encode(record: &Record) -> Vec<u8> {
     let stored = match record.fact {
-        Fact::Opened(Setup { variant, clock, paired, rated, unlisted }) => {
+        Fact::Opened(Setup { variant, clock, paired, rated, unlisted, computer }) => {
             let clock = clock.map(|clock| (clock.initial_ms, clock.increment_ms));
-            Stored::Opened { variant: variant.to_string(), clock, paired, rated, unlisted }
+            let (variant, computer) = (variant.to_string(), computer.map(Level::get));
+            Stored::Opened { variant, clock, paired, rated, unlisted, computer }
         }
         Fact::Seated { mark, ref person } => {
             Stored::Seated { mark: index(&Mark::BOTH, mark), player: person.id.0, bot: person.bot }
@@ -74,13 +104,16 @@ pub fn decode(
         return Err(damaged());
     };
     let fact = match stored {
-        Stored::Opened { variant, clock, paired, rated, unlisted } => Fact::Opened(Setup {
-            variant: variant.parse().map_err(|_| damaged())?,
-            clock: clock.map(|(initial_ms, increment_ms)| Clock { initial_ms, increment_ms }),
-            paired,
-            rated,
-            unlisted,
-        }),
+        Stored::Opened { variant, clock, paired, rated, unlisted, computer } => {
+            Fact::Opened(Setup {
+                variant: variant.parse().map_err(|_| damaged())?,
+                clock: clock.map(|(initial_ms, increment_ms)| Clock { initial_ms, increment_ms }),
+                paired,
+                rated,
+                unlisted,
+                computer: computer.map(Level::new).transpose().map_err(|_| damaged())?,
+            })
+        }
         Stored::Seated { mark, player, bot } => {
             let id = PlayerId(player);
             let person = Person { id, name: name_of(id)?, bot };

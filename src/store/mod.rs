@@ -42,6 +42,7 @@ impl Cursor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Summary {
     pub phase: Phase,
+    /// `None` for a free seat, and for the computer's.
     pub players: ByMark<Option<PlayerId>>,
     pub result: Option<Outcome>,
     /// The game must be in memory by this time. Too early is harmless.

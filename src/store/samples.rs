@@ -2,6 +2,7 @@
 //! change none.
 
 use super::{Backend, Cursor, NewGame, StoredGame, Summary, Write, Written, seated};
+use crate::computer::Level;
 use crate::engine::{ByMark, Mark, Variant};
 use crate::protocol::{Clock, Outcome, Phase, Proposal, Reason, RoomCode};
 use crate::referee::{Fact, Person, PlayerId, Record, Setup, Time};
@@ -55,8 +56,13 @@ pub fn every_kind() -> Vec<NewGame> {
     let variant = "6x7k4:exact".parse().unwrap();
     let clock = Clock::new(300_000, 3_000).ok();
     let mut playing = NewGame { variant, ..due_at(100, game(2, 2, Some(1))) };
-    playing.records[0] =
-        record(Fact::Opened(Setup { variant, clock, paired: true, rated: true, unlisted: false }));
+    playing.records[0] = record(Fact::Opened(Setup {
+        variant,
+        clock,
+        paired: true,
+        rated: true,
+        ..Setup::default()
+    }));
     playing.records.push(record(Fact::Moved { at: (5, 6), left_ms: 299_999 }));
     for what in [Proposal::Undo, Proposal::Draw, Proposal::Rematch] {
         playing.records.push(record(Fact::Offered { what, by: Mark::X }));
@@ -85,6 +91,12 @@ pub fn every_kind() -> Vec<NewGame> {
         game.summary = over(game.summary, result);
         games.push(game);
     }
+
+    let mut solo = game(11, 3, None);
+    solo.records[0] =
+        record(Fact::Opened(Setup { computer: Level::new(8).ok(), ..Setup::default() }));
+    solo.summary.phase = Phase::Playing;
+    games.push(solo);
     games
 }
 

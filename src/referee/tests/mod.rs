@@ -1,6 +1,7 @@
 //! The rules of a match, with time passed in.
 
 mod clocks;
+mod computer;
 mod moves;
 mod offers;
 mod random;
@@ -10,6 +11,7 @@ mod view;
 mod waits;
 
 use super::*;
+use crate::computer::Level;
 use crate::engine::At;
 use crate::engine::Mark::{O, X};
 use crate::protocol::Proposal::{Draw, Rematch, Undo};
@@ -47,6 +49,10 @@ fn paired(setup: Setup) -> Setup {
     Setup { paired: true, ..setup }
 }
 
+fn against_computer(setup: Setup) -> Setup {
+    Setup { computer: Level::new(5).ok(), ..setup }
+}
+
 fn variant(name: &str) -> Setup {
     Setup { variant: name.parse().unwrap(), ..casual() }
 }
@@ -70,7 +76,7 @@ struct Table {
 }
 
 impl Table {
-    /// Player 1 has the side `host`, and the other seat is free.
+    /// Player 1 has the side `host`, and the other seat is free or the computer's.
     fn invitation(setup: Setup, host: Mark) -> Self {
         Self::seating(setup, ByMark::from_fn(|mark| (mark == host).then(|| person(1))))
     }

@@ -1,10 +1,11 @@
 //! Seeded sequences of commands, waits and outages, against what must always hold.
 
 use super::*;
+use crate::protocol::Seat;
 use rand::prelude::*;
 use std::collections::BTreeSet;
 
-const MATCHES: u64 = 300;
+const MATCHES: u64 = 400;
 const STEPS: usize = 120;
 
 #[test]
@@ -36,12 +37,15 @@ impl Drop for Seed {
 }
 
 fn play(rng: &mut StdRng) -> Vec<Record> {
-    let setup = Setup {
+    let mut setup = Setup {
         clock: pick(rng, [None, timed().clock, Clock::new(3_000, 0).ok()]),
         paired: rng.random(),
         rated: rng.random_bool(0.2),
         ..variant(pick(rng, ["classic", "classic:early", "ultimate", "ultimate2"]))
     };
+    if !setup.paired && rng.random() {
+        setup = against_computer(setup);
+    }
     let mut table = match setup.paired {
         true => Table::new(setup),
         false => Table::invitation(setup, pick(rng, Mark::BOTH)),
@@ -53,6 +57,7 @@ fn play(rng: &mut StdRng) -> Vec<Record> {
         step(rng, &mut table);
         check_progress(&before, &table);
         check_bounds(&table);
+        check_computer(&table);
         check_replay(&table);
         check_client(&mut client, &table);
     }
@@ -86,7 +91,8 @@ fn step(rng: &mut StdRng, table: &mut Table) {
         20..28 => attempt(table, |table| table.sit(&person(rng.random_range(1..4))).map(drop)),
         _ => {
             let command = command(rng, &table.referee);
-            if table.referee.person(mark).is_some() {
+            let moves = matches!(command, Command::Move { .. });
+            if table.referee.person(mark).is_some() || moves && table.referee.is_computer(mark) {
                 attempt(table, |table| table.ask(mark, command));
             }
         }
@@ -158,7 +164,27 @@ fn check_bounds(table: &Table) {
         count(&table.stored, |f| matches!(f, Fact::Offered { what, .. } if kinds.contains(what)))
     };
     assert!(offers(&[Undo, Draw]) <= 4 * (moves + undos + 1) && offers(&[Rematch]) <= 20);
-    assert!(table.stored.len() as u64 <= 4 + moves + 2 * offers(&[Undo, Draw, Rematch]));
+    // The computer agrees to an undo with no offer on record.
+    let unoffered = if table.referee.setup.computer.is_some() { undos } else { 0 };
+    assert!(
+        table.stored.len() as u64 <= 4 + moves + unoffered + 2 * offers(&[Undo, Draw, Rematch])
+    );
+}
+
+/// The computer keeps its seat, leaves no offer open, and owes a move exactly on its turn.
+fn check_computer(table: &Table) {
+    let room = table.room();
+    let is_computer =
+        |mark| room.players[mark].as_ref().is_some_and(|s: &Seat| s.computer.is_some());
+    let owed = table.referee.owed_move(table.now).map(|owed| (owed.mark, owed.rev));
+    assert_eq!(owed, room.turn.filter(|&mark| is_computer(mark)).map(|mark| (mark, room.rev)));
+    let seats = Mark::BOTH.into_iter().filter(|&mark| is_computer(mark)).count();
+    assert_eq!(seats, table.referee.setup.computer.iter().count());
+    if seats > 0 {
+        assert!(room.offers.is_empty() && !room.rated && room.times.claim_in_ms.is_none());
+        assert!(room.status != Phase::Waiting && room.reason != Some(Reason::Agreement));
+        assert!(room.reason != Some(Reason::Abandoned) || room.result == Some(Outcome::Aborted));
+    }
 }
 
 fn check_replay(table: &Table) {
@@ -170,6 +196,7 @@ fn check_replay(table: &Table) {
     };
     assert_eq!(replayed.snapshot(table.now, None, 0), table.room());
     assert_eq!(replayed.deadline(), live.deadline());
+    assert_eq!(replayed.owed_move(table.now), live.owed_move(table.now));
     let hidden = |r: &Referee| (r.offers.clone(), r.clocks.clone(), r.undos, r.has_moved);
     assert_eq!(hidden(&replayed), hidden(live));
 }

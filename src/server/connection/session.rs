@@ -4,7 +4,8 @@
 //! answered, and holds back all after it, so that pipelined requests act as if sent one by one.
 
 use super::hello;
-use super::parse::Parsed;
+use super::parse::{Parsed, bad_message};
+use crate::computer::Level;
 use crate::engine::{ByMark, Variant};
 use crate::protocol::{
     Clock, Create, ErrorCode, Event, Proposal, Refusal, Request, RoomCode, Seek, clean_chat,
@@ -241,9 +242,8 @@ impl<'a> Session<'a> {
 
     async fn create(&self, ask: Ask, person: &Arc<Person>, create: Create) -> Result<(), Refusal> {
         let (variant, clock) = rules(create.variant.as_deref(), create.clock)?;
-        if create.computer.is_some() {
-            return Err(not_allowed("This server has no computer player."));
-        }
+        let computer = create.computer.map(Level::new).transpose();
+        let computer = computer.map_err(|_| bad_message("`computer` is a level from 1 to 8"))?;
         self.check_new_game(person).await?;
         if !self.hub.gate.take_new_room(self.address, time::now()) {
             return Err(self.too_many_new_rooms());
@@ -251,7 +251,7 @@ impl<'a> Session<'a> {
         let unlisted = create.unlisted == Some(true);
         let mut seats = ByMark::default();
         seats[create.side.unwrap_or_default().choose()] = Some(self.guest(person));
-        let setup = Setup { variant, clock, unlisted, ..Setup::default() };
+        let setup = Setup { variant, clock, unlisted, computer, ..Setup::default() };
         self.hub.rooms.found(RoomCode::random(), Founding { setup, seats, ask: Some(ask) });
         Ok(())
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 #[tokio::test]
 async fn moves_past_the_rate_start_no_room() {
     let options = Options::parse_from(["server", "--limits", "request-burst=1"]);
-    let hub = Hub::start(options, Arc::new(Memory::default()), 1024);
+    let hub = Hub::start(options, Arc::new(Memory::default()), 1024).unwrap();
     let mut session = Session::new(&hub, IpAddr::from([192, 0, 2, 1]).into());
     let now = time::now();
     for (request, answer) in [

@@ -149,7 +149,7 @@ impl Lobby {
         self.set_unmoved(room, [Some(seek.player()), Some(partner)]);
         let conns = [seek.guest.conn, other.guest.conn];
         self.opening.insert(room, Opening { conns, late: Vec::new() });
-        let setup = Setup { variant, clock, rated, paired: true, unlisted: false };
+        let setup = Setup { variant, clock, rated, paired: true, ..Setup::default() };
         self.effects.push(Effect::Open { room, setup, guests: [other.guest, seek.guest] });
     }
 

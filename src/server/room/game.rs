@@ -3,7 +3,7 @@
 //! After any error here the referee may be ahead of the store, so the caller drops the game.
 
 use crate::engine::ByMark;
-use crate::protocol::RoomCode;
+use crate::protocol::{Phase, RoomCode};
 use crate::referee::{BadHistory, Fact, Record, Referee, Service, Time, Wait};
 use crate::server::hub::Hub;
 use crate::server::time;
@@ -96,7 +96,9 @@ fn new_game(referee: &mut Referee) -> Box<NewGame> {
 }
 
 fn summarise(referee: &Referee) -> Summary {
-    let ticking = matches!(referee.wait(), Some(Wait::FirstMove | Wait::Flag));
+    // After a crash, any game against the computer that was in memory may be owed a move.
+    let ticking = matches!(referee.wait(), Some(Wait::FirstMove | Wait::Flag))
+        || referee.setup().computer.is_some() && referee.phase() == Phase::Playing;
     Summary {
         phase: referee.phase(),
         players: ByMark::from_fn(|mark| referee.person(mark).map(|person| person.id)),

@@ -1,6 +1,6 @@
 //! What a room can be told.
 
-use crate::engine::{ByMark, Mark};
+use crate::engine::{At, ByMark, Mark};
 use crate::protocol::{ErrorCode, Event, Refusal, RoomCode};
 use crate::referee::{Command, Person, Setup, Time};
 use crate::server::gate::Address;
@@ -15,6 +15,8 @@ pub enum Message {
     Request { ask: Ask, stamp: Time, action: Action },
     /// Takes a socket out, because it has closed or is in too many rooms.
     Evict(ConnId),
+    /// The computer's move for the position `rev`, found at `stamp`.
+    Thought { rev: u64, at: At, stamp: Time },
     /// The service has changed.
     Wake,
 }

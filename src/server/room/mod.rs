@@ -1,6 +1,7 @@
 //! A room: one task that owns one game. It decides, stores, tells, and only then takes its next
 //! message. This file is its life; `requests.rs` is what it does for sockets.
 
+mod computer;
 mod directory;
 mod game;
 mod members;
@@ -20,6 +21,7 @@ use super::time;
 use crate::engine::ByMark;
 use crate::protocol::{Phase, Refusal, RoomCode};
 use crate::referee::{Record, Referee, Service, Time, Wait};
+use computer::Thinking;
 use directory::{Inbox, NEAR_MS};
 use futures::FutureExt;
 use game::Game;
@@ -45,6 +47,7 @@ struct Room {
     spectators_chat: Spent,
     /// The request being served, which must be answered even after a panic.
     owed: Option<Ask>,
+    thinking: Thinking,
     /// The latest stamp seen. Sockets stamp apart, but a game's time must not run backwards.
     clock: Time,
     /// An empty room stays until then, in case someone returns.
@@ -64,6 +67,7 @@ impl Room {
             players_chat: ByMark::default(),
             spectators_chat: Spent::default(),
             owed: None,
+            thinking: Thinking::No,
             clock: Time(0),
             linger_until: Time(0),
             reload_at: Time(0),
@@ -80,6 +84,7 @@ impl Room {
         let mut alarm = pin!(sleep_until(time::alarm(None, time::now())));
         loop {
             let now = time::now();
+            self.keep_search_current(now);
             if inbox.is_empty() && self.is_idle(now) {
                 Box::pin(self.prepare_to_go()).await;
                 if self.hub.rooms.retire(self.code, &inbox) {
@@ -108,6 +113,9 @@ impl Room {
         let seats = ByMark::from_fn(|mark| Some((*founding.seats[mark].as_ref()?.person).clone()));
         let referee = Referee::open(self.code, founding.setup, seats, policy, now);
         self.game = Game::create(&self.hub, referee).await.ok();
+        if founding.setup.computer.is_some() {
+            self.tell_lobby_of_start();
+        }
         self.admit_players(founding.guests());
         self.game.is_some()
     }
@@ -121,6 +129,9 @@ impl Room {
                 self.answer(outcome);
             }
             Some(Message::Evict(conn)) => _ = self.dismiss(conn),
+            Some(Message::Thought { rev, at, stamp }) => {
+                _ = Box::pin(self.play_thought(rev, at, stamp)).await;
+            }
             Some(Message::Wake) => _ = self.ready().await,
             // Sockets are no longer read while the server stops, so no flag may fall.
             None if self.hub.switchboard.is_closing() => {}
@@ -170,6 +181,7 @@ impl Room {
                 Ok(())
             }
             Ok(None) => {
+                self.thinking = Thinking::No;
                 self.dismiss_all();
                 Err(no_such_room())
             }
@@ -225,7 +237,9 @@ impl Room {
                 || game.referee.deadline().is_some_and(|deadline| deadline <= now + NEAR_MS)
                 || now < self.linger_until
         };
-        self.members.is_empty() && !self.game.as_ref().is_some_and(needed)
+        self.members.is_empty()
+            && matches!(self.thinking, Thinking::No)
+            && !self.game.as_ref().is_some_and(needed)
     }
 
     fn next_alarm(&self, now: Time) -> Option<Time> {

@@ -98,7 +98,7 @@ impl Room {
         }
     }
 
-    /// The two players have a new game that the lobby did not make.
+    /// The players have a new game that the lobby did not make.
     pub(super) fn tell_lobby_of_start(&self) {
         let Some(game) = &self.game else { return };
         for person in Mark::BOTH.into_iter().filter_map(|mark| game.referee.person(mark)) {

@@ -50,7 +50,7 @@ impl Backend for Faulty {
 
 fn start() -> (Arc<Hub>, Arc<Faulty>) {
     let backend = Arc::new(Faulty::default());
-    (Hub::start(Options::parse_from(["server"]), backend.clone(), 1024), backend)
+    (Hub::start(Options::parse_from(["server"]), backend.clone(), 1024).unwrap(), backend)
 }
 
 /// A game of ultimate, and X's line.

@@ -47,6 +47,23 @@ async fn a_full_disk_pauses_play_and_charges_nobody() {
 }
 
 #[tokio::test]
+async fn a_computer_move_that_met_a_full_disk_is_made_afterwards_unasked() {
+    let server = Server::start("--limits idle-room=1ms").await;
+    let mut me = server.player("me").await;
+    let created = me.ask(json!({"type": "create", "computer": 8, "side": "o"}), "room").await;
+    let space = limit(&server, Resource::FSIZE, 0);
+    drop(me);
+    // On a stalled machine the move can beat the limit.
+    let tried =
+        async || server.metric("store_up").await == 0 || server.metric("moves_total").await == 1;
+    until("the computer's try", tried).await;
+
+    limit(&server, Resource::FSIZE, space);
+    server.await_metric("moves_total", 1).await;
+    assert_eq!(server.game(created["room"].as_str().unwrap()).await["rev"], 1);
+}
+
+#[tokio::test]
 async fn health_notices_a_full_disk_with_nobody_playing() {
     let server = Server::start("").await;
     let space = limit(&server, Resource::FSIZE, 0);

@@ -1,5 +1,6 @@
 //! Crashes, outages and stops lose no move and charge no clock.
 
+mod computer;
 mod crashes;
 #[cfg(target_os = "linux")]
 mod machine;

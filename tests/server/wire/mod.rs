@@ -3,6 +3,7 @@
 mod addresses;
 mod chat;
 mod clocks;
+mod computer;
 mod frames;
 mod hello;
 mod helpers;

@@ -1,0 +1,67 @@
+//! What a room does for the computer: it asks the pool for each owed move, and plays the answer.
+
+use super::Room;
+use crate::engine::At;
+use crate::protocol::{Refusal, RoomCode};
+use crate::referee::{Command, Service, Time};
+use crate::server::pool::{Job, Ticket};
+
+/// Whether the computer owes a move. While it does, the room stays in memory.
+pub enum Thinking {
+    No,
+    /// The move could not be stored just now.
+    Paused,
+    About {
+        rev: u64,
+        _ticket: Ticket,
+    },
+}
+
+impl Room {
+    /// Derived from the game after every step, so that no undo, ending, reload or outage can leave
+    /// a search running or a move unasked for.
+    pub(super) fn keep_search_current(&mut self, now: Time) {
+        let Some(game) = &self.game else {
+            if !matches!(self.thinking, Thinking::No) {
+                self.thinking = Thinking::Paused;
+            }
+            return;
+        };
+        let Some(owed) = game.referee.owed_move(now) else {
+            self.thinking = Thinking::No;
+            return;
+        };
+        let may_move = game.service != Service::Down && !self.hub.switchboard.is_closing();
+        if may_move && matches!(self.thinking, Thinking::About { rev, .. } if rev == owed.rev) {
+            return;
+        }
+        // The old ticket goes first, since dropping it withdraws whatever this room has asked for.
+        self.thinking = Thinking::Paused;
+        if may_move {
+            let _ticket = self.hub.pool.ask(Job::new(&game.referee, owed, now));
+            self.thinking = Thinking::About { rev: owed.rev, _ticket };
+        }
+    }
+
+    pub(super) async fn play_thought(
+        &mut self,
+        rev: u64,
+        at: At,
+        stamp: Time,
+    ) -> Result<(), Refusal> {
+        if !matches!(self.thinking, Thinking::About { rev: wanted, .. } if wanted == rev) {
+            return Ok(());
+        }
+        // If the move is not made after all, it is asked for again.
+        self.thinking = Thinking::Paused;
+        let now = self.catch_up(stamp).await?;
+        let game = self.game.as_mut().filter(|game| game.service != Service::Down);
+        let Some(referee) = game.map(|game| &mut game.referee) else { return Ok(()) };
+        let Some(owed) = referee.owed_move(now) else { return Ok(()) };
+        let command = Command::Move { at, rev: Some(rev), round_trip_ms: 0 };
+        let decision = referee.handle(now, owed.mark, command, RoomCode::random);
+        let records = self.commit().await?;
+        self.tell(&records);
+        Ok(decision?)
+    }
+}
