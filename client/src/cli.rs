@@ -1,7 +1,10 @@
 //! The command line.
 
 use crate::address::{Address, AddressError, RoomLink};
+use crate::moves;
 use crate::session::{Goal, Terms};
+use crate::table::{ComputerSeat, Table};
+use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use ninefold::computer::{Computer, Level};
 use ninefold::engine::Variant;
@@ -54,8 +57,19 @@ enum Subcommands {
     },
     /// List who is waiting, the games in play and your unfinished ones
     Rooms,
+    /// Play the computer, with no server
+    Computer {
+        #[command(flatten)]
+        start: StartArgs,
+        /// From 1, for beginners, to 8
+        #[arg(long, default_value_t)]
+        level: Level,
+        /// Your side; X moves first
+        #[arg(long, value_enum, ignore_case = true, default_value = "x")]
+        side: SideArg,
+    },
     /// Two people at one keyboard, with no server
-    Local(VariantArg),
+    Local(StartArgs),
     /// Offer or accept a rematch of a finished game
     Rematch {
         /// The finished game's code or link
@@ -97,6 +111,29 @@ struct VariantArg {
 }
 
 #[derive(Args)]
+struct StartArgs {
+    #[command(flatten)]
+    game: VariantArg,
+    /// Start after these moves, such as d4,b2
+    #[arg(long, value_name = "SQUARES")]
+    moves: Option<String>,
+}
+
+impl StartArgs {
+    /// Exits as for any bad argument if the moves cannot be played.
+    fn into_task(self, computer: Option<ComputerSeat>) -> Task {
+        match moves::replay(self.game.variant, &self.moves.unwrap_or_default()) {
+            Ok(engine) => Task::Local(Box::new(Table::new(engine, computer))),
+            Err(why) => usage_error(&format!("--moves cannot be played: {why}")),
+        }
+    }
+}
+
+fn usage_error(message: &str) -> ! {
+    clap::Error::raw(ErrorKind::ValueValidation, format!("{message}\n")).exit()
+}
+
+#[derive(Args)]
 struct TermsArgs {
     #[command(flatten)]
     game: VariantArg,
@@ -121,7 +158,7 @@ fn server(text: &str) -> Result<Address, AddressError> {
 pub enum Task {
     Lobby,
     Rooms,
-    Local(Variant),
+    Local(Box<Table>),
     Online(Goal),
     Engine(Variant, Box<Computer>),
 }
@@ -167,7 +204,11 @@ impl Cli {
         let goal = match self.command {
             None => return (Task::Lobby, options),
             Some(Subcommands::Rooms) => return (Task::Rooms, options),
-            Some(Subcommands::Local(game)) => return (Task::Local(game.variant), options),
+            Some(Subcommands::Local(start)) => return (start.into_task(None), options),
+            Some(Subcommands::Computer { start, level, side }) => {
+                let mark = Side::from(side).choose().other();
+                return (start.into_task(Some(ComputerSeat { level, mark })), options);
+            }
             Some(Subcommands::Engine(args)) => return (args.into(), options),
             Some(Subcommands::Play(terms)) => Goal::Seek(terms.into()),
             Some(Subcommands::Invite { terms, side, unlisted }) => {

@@ -27,7 +27,7 @@ pub enum ConnectionError {
     #[error(
         "No server answers at {server}: {cause}.\n\
          Start one with `ninefold-server`, or name another with --server HOST:PORT.\n\
-         `ninefold local` plays without one."
+         `ninefold computer` and `ninefold local` play without one."
     )]
     NoServer { server: Address, cause: std::io::Error },
     #[error(

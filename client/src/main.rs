@@ -12,6 +12,7 @@ mod plain;
 mod profile;
 mod session;
 mod socket;
+mod table;
 mod thinker;
 mod ugi;
 

@@ -56,8 +56,11 @@ fn describe(welcome: &Welcome, lobby: &Lobby, options: &Options) -> String {
         seeks.collect(),
     );
     let live = lobby.rooms.iter().map(|game| {
-        let (x, o) = (printable(&game.players.x.name), printable(&game.players.o.name));
-        format!("  {}  {}: {x} against {o}, {} watching", game.room, game.variant, game.spectators)
+        let (x, o) = (phrases::occupant(&game.players.x), phrases::occupant(&game.players.o));
+        format!(
+            "  {}  {}: X ({x}) against O ({o}), {} watching",
+            game.room, game.variant, game.spectators
+        )
     });
     section("Games in play:", Some("No game is in play."), live.collect());
     let own = welcome.rooms.iter().map(|own| {
@@ -81,11 +84,12 @@ pub fn seek_row(seek: &ListedSeek, options: &Options) -> String {
 fn guide(options: &Options) -> String {
     let rows = [
         ("Play anyone", options.command("play")),
+        ("Play the computer", "ninefold computer".to_owned()),
         ("Invite a friend", options.command("invite")),
         ("Join by code", options.command("join CODE")),
         ("Watch", options.command("watch")),
         ("Share a keyboard", "ninefold local".to_owned()),
         ("Variants, clocks", "ninefold help play".to_owned()),
     ];
-    rows.map(|(purpose, command)| format!("\n{purpose:<18}{command}")).concat()
+    rows.map(|(purpose, command)| format!("\n{purpose:<19}{command}")).concat()
 }

@@ -1,117 +1,146 @@
-//! Two people at one keyboard.
+//! A game with no server, in words.
 
 use super::{Exit, Stop, input, interruptible, phrases, say, words};
 use crate::session::Command;
-use ninefold::engine::{Engine, Variant};
-use ninefold::protocol::{Outcome, Proposal, Reason};
-use std::ops::ControlFlow::{self, Break, Continue};
+use crate::table::{ComputerSeat, DrawOffer, Table};
+use crate::thinker::Thinker;
+use ninefold::computer::{Budget, Computer, Level};
+use ninefold::engine::{At, Mark};
+use ninefold::protocol::Proposal;
 
-pub async fn play(variant: Variant) -> Result<(), Exit> {
-    let mut table = Table { engine: Engine::new(variant), draw_offered: false };
-    let game = async {
-        let mut lines = input::stdin_lines();
-        say(&format!("Playing {variant} at one keyboard. Type a square such as b2, or help."))?;
-        say(&table.position())?;
-        loop {
-            let line = lines.recv().await.ok_or(Stop::InputEnded)?;
-            match line.as_deref().map(words::parse) {
-                Ok(Ok(None)) => {}
-                Ok(Ok(Some(command))) => match table.obey(command) {
-                    Continue(text) => say(&text)?,
-                    Break(text) => return say(&text),
-                },
-                Ok(Err(_)) => say(ONLINE_ONLY)?,
-                Err(skipped) => say(&skipped.to_string())?,
-            }
-        }
-    };
-    interruptible(game).await.map_err(|stop| {
-        let advice = (!matches!(stop, Stop::Output(_))).then(|| table.resume_advice()).flatten();
+const ONLINE_ONLY: &str = "That word is for online games. Type help for those that work here.";
+const NO_OFFER: &str = "There is no such offer to answer.";
+
+pub async fn play(mut table: Table) -> Result<(), Exit> {
+    interruptible(drive(&mut table)).await.map_err(|stop| {
+        let advice = (!matches!(stop, Stop::Output(_))).then(|| resume_advice(&table)).flatten();
         Exit { stop, advice }
     })
 }
 
-const ONLINE_ONLY: &str = "That word is for online games. Type help for those that work here.";
-
-struct Table {
-    engine: Engine,
-    /// By the side to move.
-    draw_offered: bool,
+async fn drive(table: &mut Table) -> Result<(), Stop> {
+    let mut lines = input::stdin_lines();
+    let opponent = table.computer().map(|seat| Thinker::new(Computer::new(seat.level)));
+    let mut adviser = None;
+    say(&introduction(table))?;
+    say(&position(table))?;
+    loop {
+        if let Some((outcome, reason)) = table.result() {
+            return say(&phrases::result(table.engine(), outcome, reason));
+        }
+        // Lines wait while the computer thinks, so what a script does never depends on timing.
+        if let Some(opponent) = opponent.as_ref().filter(|_| table.awaits_computer()) {
+            let at = best_move(opponent, table).await;
+            table.play(at).expect("the computer's moves are legal");
+            say(&position(table))?;
+            continue;
+        }
+        let line = lines.recv().await.ok_or(Stop::InputEnded)?;
+        let reply = match line.as_deref().map(words::parse) {
+            Ok(Ok(None)) => None,
+            Ok(Ok(Some(Command::Quit))) => return say("Left the game unfinished."),
+            Ok(Ok(Some(Command::Hint))) => {
+                let adviser =
+                    adviser.get_or_insert_with(|| Thinker::new(Computer::new(Level::MAX)));
+                let at = best_move(adviser, table).await;
+                Some(format!("Hint: {}.", phrases::square(table.engine().variant(), at)))
+            }
+            Ok(Ok(Some(command))) => obey(table, command),
+            Ok(Err(_)) => Some(ONLINE_ONLY.to_owned()),
+            Err(skipped) => Some(skipped.to_string()),
+        };
+        reply.as_deref().map_or(Ok(()), say)?;
+    }
 }
 
-impl Table {
-    /// Gives the reply, as `Break` if it is the last.
-    fn obey(&mut self, command: Command) -> ControlFlow<String, String> {
-        let (variant, turn) = (self.engine.variant(), self.engine.turn());
-        Continue(match command {
-            Command::Move(text) => return self.play(&text),
-            Command::Help => format!("{}\n{}", phrases::how_to_play(variant), words::LOCAL_HELP),
-            Command::Board => self.position(),
-            Command::Quit => return Break("Left the game unfinished.".to_owned()),
-            Command::Resign => {
-                let both_moved = self.engine.moves().len() >= 2;
-                let outcome =
-                    if both_moved { Outcome::won_by(turn.other()) } else { Outcome::Aborted };
-                return Break(phrases::result(&self.engine, outcome, Reason::Resignation));
-            }
-            Command::Offer(Proposal::Undo) => match self.engine.undo() {
-                Some(at) => {
-                    self.draw_offered = false;
-                    format!("Took back {}.\n{}", phrases::square(variant, at), self.position())
-                }
-                None => "There is no move to take back.".to_owned(),
-            },
-            Command::Offer(Proposal::Draw) | Command::Accept(None | Some(Proposal::Draw))
-                if self.draw_offered =>
-            {
-                return Break(phrases::result(&self.engine, Outcome::Draw, Reason::Agreement));
-            }
-            Command::Offer(Proposal::Draw) => {
-                self.draw_offered = true;
+async fn best_move(thinker: &Thinker, table: &Table) -> At {
+    let search = thinker.think(table.engine(), Budget::for_move(table.engine(), None));
+    search.await.expect("the game is not over").at
+}
+
+/// Gives the reply, unless the result says it all.
+fn obey(table: &mut Table, command: Command) -> Option<String> {
+    let (variant, turn) = (table.engine().variant(), table.engine().turn());
+    Some(match command {
+        Command::Move(text) => match variant.parse_move(&text).map(|at| (at, table.play(at))) {
+            Ok((_, Ok(()))) => position(table),
+            Ok((at, Err(why))) => phrases::illegal(variant, at, why),
+            Err(why) => phrases::bad_notation(variant, &text, why),
+        },
+        Command::Help => {
+            let words = table.computer().map_or(words::LOCAL_HELP, |_| words::COMPUTER_HELP);
+            format!("{}\n{words}", phrases::how_to_play(variant))
+        }
+        Command::Board => position(table),
+        Command::Resign => {
+            table.resign();
+            return None;
+        }
+        Command::Offer(Proposal::Undo) => match &table.undo()[..] {
+            [] => "There is no move to take back.".to_owned(),
+            taken => format!("Took back {}.\n{}", squares(table, taken, " and "), position(table)),
+        },
+        Command::Offer(Proposal::Draw) => match table.offer_draw() {
+            DrawOffer::Open => {
                 format!("{turn} offers a draw. {}: type accept or decline.", turn.other())
             }
-            Command::Decline(None | Some(Proposal::Draw)) if self.draw_offered => {
-                self.draw_offered = false;
-                format!("{} declined the draw.", turn.other())
-            }
-            Command::Accept(_) | Command::Decline(_) => {
-                "There is no such offer to answer.".to_owned()
-            }
-            Command::Offer(_) | Command::Claim | Command::Say(_) => ONLINE_ONLY.to_owned(),
-        })
-    }
-
-    fn play(&mut self, text: &str) -> ControlFlow<String, String> {
-        let variant = self.engine.variant();
-        let at = match variant.parse_move(text) {
-            Ok(at) => at,
-            Err(why) => return Continue(phrases::bad_notation(variant, text, why)),
-        };
-        if let Err(why) = self.engine.play(at.0, at.1) {
-            return Continue(phrases::illegal(variant, at, why));
+            DrawOffer::Declined => format!("{} declined the draw.", who(table, turn.other())),
+            DrawOffer::Agreed => return None,
+        },
+        Command::Accept(None | Some(Proposal::Draw)) if table.answer_draw(true) => return None,
+        Command::Decline(None | Some(Proposal::Draw)) if table.answer_draw(false) => {
+            format!("{} declined the draw.", turn.other())
         }
-        self.draw_offered = false;
-        let Some(ending) = self.engine.ending() else { return Continue(self.position()) };
-        let outcome = self.engine.status().winner().map_or(Outcome::Draw, Outcome::won_by);
-        let result = phrases::result(&self.engine, outcome, ending.into());
-        Break(format!("{}\n{result}", self.position()))
-    }
+        Command::Accept(_) | Command::Decline(_) => NO_OFFER.to_owned(),
+        _ => ONLINE_ONLY.to_owned(),
+    })
+}
 
-    fn position(&self) -> String {
-        let position = phrases::position(&self.engine, |mark| mark.to_string());
-        if self.engine.status().is_over() {
-            return position;
+fn who(table: &Table, mark: Mark) -> String {
+    match table.computer() {
+        Some(seat) if seat.mark == mark => {
+            format!("{mark} ({})", phrases::computer(seat.level.get()))
         }
-        format!("{position}\n{} to move{}.", self.engine.turn(), phrases::whereabouts(&self.engine))
+        Some(_) => "You".to_owned(),
+        None => mark.to_string(),
     }
+}
 
-    /// A local game is stored nowhere, so the command carries its moves.
-    fn resume_advice(&self) -> Option<String> {
-        let variant = self.engine.variant();
-        let moves: Vec<_> =
-            self.engine.moves().iter().map(|&at| phrases::square(variant, at)).collect();
-        let replay =
-            format!("(printf '%s\\n' {}; cat) | ninefold local {variant}", moves.join(" "));
-        (!moves.is_empty()).then(|| format!("To resume: {replay}"))
-    }
+fn introduction(table: &Table) -> String {
+    let variant = table.engine().variant();
+    let sides = match table.computer() {
+        Some(seat) => format!("as {}, against {}", seat.mark.other(), who(table, seat.mark)),
+        None => "at one keyboard".to_owned(),
+    };
+    format!("Playing {variant} {sides}. Type a square such as b2, or help.")
+}
+
+fn position(table: &Table) -> String {
+    let (engine, turn) = (table.engine(), table.engine().turn());
+    let position = phrases::position(engine, |mark| who(table, mark));
+    let mover = match table.computer() {
+        _ if engine.status().is_over() => return position,
+        Some(seat) if seat.mark != turn => format!("Your move as {turn}"),
+        _ => format!("{} to move", who(table, turn)),
+    };
+    format!("{position}\n{mover}{}.", phrases::whereabouts(engine))
+}
+
+fn squares(table: &Table, moves: &[At], joint: &str) -> String {
+    let variant = table.engine().variant();
+    moves.iter().map(|&at| phrases::square(variant, at)).collect::<Vec<_>>().join(joint)
+}
+
+/// A game with no server is stored nowhere, so the command carries its moves.
+fn resume_advice(table: &Table) -> Option<String> {
+    let (variant, moves) = (table.engine().variant(), table.engine().moves());
+    let command = match table.computer() {
+        Some(ComputerSeat { level, mark }) => {
+            let side = mark.other().to_string().to_lowercase();
+            format!("computer {variant} --level {} --side {side}", level.get())
+        }
+        None => format!("local {variant}"),
+    };
+    (!moves.is_empty())
+        .then(|| format!("To resume: ninefold {command} --moves {}", squares(table, moves, ",")))
 }

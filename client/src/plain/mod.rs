@@ -74,7 +74,7 @@ fn perform(task: Task, options: &Options) -> Result<(), Exit> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(Stop::Start)?;
     let outcome = match task {
-        Task::Local(variant) => runtime.block_on(local::play(variant)),
+        Task::Local(table) => runtime.block_on(local::play(*table)),
         Task::Engine(variant, computer) => runtime.block_on(engine::serve(variant, *computer)),
         Task::Lobby => runtime.block_on(lobby::show(connect()?, options, true)),
         Task::Rooms => runtime.block_on(lobby::show(connect()?, options, false)),

@@ -6,6 +6,7 @@ use crate::address::Address;
 use crate::cli::Options;
 use crate::game::Game;
 use crate::session::{Goal, Notice, Rejection, Session, Terms};
+use ninefold::computer::Level;
 use ninefold::engine::{Mark, Variant};
 use ninefold::protocol::{Offer, Phase, Proposal, printable};
 use std::io::{self, IsTerminal};
@@ -44,6 +45,12 @@ impl<'a> Narrator<'a> {
                 let rows: Vec<_> = seeks.iter().map(|s| lobby::seek_row(s, self.options)).collect();
                 format!("Others are waiting for different games:\n{}", rows.join("\n"))
             }
+            Notice::ComputerOffered => format!(
+                "No opponent yet. Keep waiting, or type computer to play the computer at level {}.\n\
+                 Levels run from computer 1, for beginners, to computer {}.",
+                Level::default().get(),
+                Level::MAX.get(),
+            ),
             Notice::NothingToWatch => "No game is in play. Waiting for one to start.".to_owned(),
             Notice::AlreadyPaired => "You are already paired. Going to that game.".to_owned(),
             Notice::WatchingFullRoom => "Both seats are taken, so you are watching. \
@@ -143,15 +150,19 @@ impl<'a> Narrator<'a> {
 fn variant(session: &Session) -> Variant {
     match (session.game(), session.goal()) {
         (Some(game), _) => game.engine.variant(),
-        (None, Goal::Seek(terms) | Goal::Invite { terms, .. }) => terms.variant,
+        (None, Goal::Seek(terms) | Goal::Invite { terms, .. } | Goal::Computer(terms, _)) => {
+            terms.variant
+        }
         (None, _) => Variant::default(),
     }
 }
 
 fn help(session: &Session) -> String {
+    let playing = format!("{}\n{}", phrases::how_to_play(variant(session)), words::ONLINE_HELP);
     match session.goal() {
         Goal::Watch(_) | Goal::WatchAny => words::WATCHING_HELP.to_owned(),
-        _ => format!("{}\n{}", phrases::how_to_play(variant(session)), words::ONLINE_HELP),
+        Goal::Seek(_) => format!("{playing}\n{}", words::SEEKING_HELP),
+        _ => playing,
     }
 }
 
@@ -162,8 +173,7 @@ fn terms(game: &Game) -> String {
 fn who(game: &Game, mark: Mark) -> String {
     match &game.players[mark] {
         _ if game.you == Some(mark) => "You".to_owned(),
-        Some(seat) if seat.bot => format!("{mark} ({}, a bot)", printable(&seat.name)),
-        Some(seat) => format!("{mark} ({})", printable(&seat.name)),
+        Some(seat) => format!("{mark} ({})", phrases::occupant(seat)),
         None => format!("{mark} (nobody yet)"),
     }
 }
@@ -250,6 +260,9 @@ fn rejected(rejection: Rejection, variant: Variant) -> String {
         }
         Rejection::NoGameYet => "There is no game yet. Type quit to stop waiting.".into(),
         Rejection::OnlyWatching => "You are watching, and only the players can do that.".into(),
+        Rejection::NoHints => "There are no hints in online games.".into(),
+        Rejection::NotSeeking => "That word is for when you are waiting to be paired.".into(),
+        Rejection::PairedFirst => "An opponent came first, so the computer is not needed.".into(),
         Rejection::NoOffer => "There is no such offer to answer.".into(),
         Rejection::SeveralOffers => {
             "Two offers are open. Name one, as in: accept undo, or decline draw.".into()

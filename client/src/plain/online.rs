@@ -90,7 +90,7 @@ async fn drive(
                     None => Input::End,
                     Some(Ok(Ok(Some(command)))) => Input::Command(command),
                     Some(Ok(Ok(None))) => continue,
-                    Some(Ok(Err(bad_chat))) => say(&bad_chat.to_string()).map(|()| Input::Tick)?,
+                    Some(Ok(Err(bad_word))) => say(&bad_word.to_string()).map(|()| Input::Tick)?,
                     Some(Err(skipped)) => say(&skipped.to_string()).map(|()| Input::Tick)?,
                 }
             }

@@ -5,7 +5,7 @@ use crate::moves::excerpt;
 use crate::session::Terms;
 use crate::socket::SocketError;
 use ninefold::engine::{At, Engine, IllegalMove, Mark, NotationError, Shape, Status, Variant};
-use ninefold::protocol::{Outcome, Reason};
+use ninefold::protocol::{Outcome, Reason, Seat, printable};
 use std::time::Duration;
 
 /// The board, its last move and which boards are taken. `who` names a side.
@@ -157,6 +157,19 @@ pub fn how_to_play(variant: Variant) -> String {
     format!(
         "{rules}{options}\nTo move, type a square such as b2, or two numbers ({numbers}, from 0)."
     )
+}
+
+pub fn computer(level: u8) -> String {
+    format!("the computer, level {level}")
+}
+
+/// Who has a seat, and what, if not a person.
+pub fn occupant(seat: &Seat) -> String {
+    match seat.computer {
+        Some(level) => computer(level),
+        None if seat.bot => format!("{}, a bot", printable(&seat.name)),
+        None => printable(&seat.name),
+    }
 }
 
 pub fn terms(Terms { variant, clock }: Terms) -> String {

@@ -1,14 +1,19 @@
 //! What a typed line means.
 
 use crate::session::Command;
+use ninefold::computer::Level;
 use ninefold::protocol::{Proposal, TextError, clean_chat};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("Not sent: a chat line {0}.")]
-pub struct BadChat(TextError);
+pub enum BadWord {
+    #[error("Not sent: a chat line {0}.")]
+    Chat(TextError),
+    #[error("The computer's levels are 1 to {}, as in: computer 3", Level::MAX.get())]
+    Level,
+}
 
 /// `None` for a blank line. Whatever is no word is taken for a move.
-pub fn parse(line: &str) -> Result<Option<Command>, BadChat> {
+pub fn parse(line: &str) -> Result<Option<Command>, BadWord> {
     let line = line.trim();
     let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let named = match rest.trim().to_lowercase().as_str() {
@@ -18,12 +23,15 @@ pub fn parse(line: &str) -> Result<Option<Command>, BadChat> {
     };
     Ok(Some(match first.to_lowercase().as_str() {
         "" => return Ok(None),
-        "say" => Command::Say(clean_chat(rest).map_err(BadChat)?),
+        "say" => Command::Say(clean_chat(rest).map_err(BadWord::Chat)?),
+        "computer" if rest.is_empty() => Command::Computer(Level::default()),
+        "computer" => Command::Computer(rest.trim().parse().map_err(|_| BadWord::Level)?),
         "accept" if rest.is_empty() || named.is_some() => Command::Accept(named),
         "decline" if rest.is_empty() || named.is_some() => Command::Decline(named),
         _ if !rest.is_empty() => Command::Move(line.to_owned()),
         "help" | "?" => Command::Help,
         "board" => Command::Board,
+        "hint" => Command::Hint,
         "quit" | "exit" => Command::Quit,
         "resign" => Command::Resign,
         "undo" => Command::Offer(Proposal::Undo),
@@ -56,10 +64,22 @@ While you watch, you can type:
 pub const LOCAL_HELP: &str = "\
 Or type a word:
   board      draw the board again
+  hint       ask the computer for a good move
   undo       take back the last move
   draw       offer a draw, to be answered with accept or decline
   resign     give up, for the side to move
   quit       leave; the game is not kept";
+
+pub const COMPUTER_HELP: &str = "\
+Or type a word:
+  board      draw the board again
+  hint       ask for a good move
+  undo       take back your last move, and the reply to it
+  resign     give up
+  quit       leave; the game is not kept";
+
+pub const SEEKING_HELP: &str =
+    "While you wait, computer or computer LEVEL (1 to 8) plays the computer instead.";
 
 #[cfg(test)]
 mod tests {
@@ -71,7 +91,9 @@ mod tests {
         assert_eq!(parse("  Resign "), Ok(Some(Command::Resign)));
         assert_eq!(parse("accept  DRAW"), Ok(Some(Command::Accept(Some(Proposal::Draw)))));
         assert_eq!(parse("SAY  Good  luck"), Ok(Some(Command::Say("Good  luck".to_owned()))));
-        assert_eq!(parse("say"), Err(BadChat(TextError::Empty)));
+        assert_eq!(parse("say"), Err(BadWord::Chat(TextError::Empty)));
+        assert_eq!(parse("Computer  8"), Ok(Some(Command::Computer(Level::MAX))));
+        assert_eq!(parse("computer 9"), Err(BadWord::Level));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use super::{Command, Finish, Goal, Notice, Rejection, Session};
 use crate::game::Game;
+use ninefold::computer::Level;
 use ninefold::engine::{Mark, NotationError, Variant};
 use ninefold::protocol::{Proposal, Request};
 
@@ -10,16 +11,25 @@ enum Step {
     Send(Request),
     Tell(Notice),
     PlanRematch,
+    CancelFor(Level),
     Quit,
 }
 
 impl Session {
+    pub(super) fn enqueue(&mut self, command: Command) {
+        // Moves typed during a seek wait for a game, which is what `computer` is to bring.
+        let overtakes = matches!((&command, self.goal), (Command::Computer(_), Goal::Seek(_)));
+        let first_move = self.queue.iter().position(|queued| matches!(queued, Command::Move(_)));
+        self.queue.insert(first_move.filter(|_| overtakes).unwrap_or(self.queue.len()), command);
+    }
+
     /// Runs the first queued command if its time has come, and tells whether it had.
     pub(super) fn run_next_command(&mut self) -> bool {
         let Some(command) = self.queue.front() else { return false };
         match self.decide(command) {
             Ok(Step::Wait) => return false,
             Ok(Step::Send(request)) => self.send_action(request),
+            Ok(Step::CancelFor(level)) => self.cancel_for_computer(level),
             Ok(Step::Tell(notice)) => self.tell(notice),
             Ok(Step::PlanRematch) if self.wants_rematch => {}
             Ok(Step::PlanRematch) => {
@@ -47,7 +57,8 @@ impl Session {
             Some(game) => decide_in_game(command, game)?,
             None => decide_before_game(command, self.goal)?,
         };
-        Ok(if matches!(step, Step::Send(_)) && !self.is_idle() { Step::Wait } else { step })
+        let sends = matches!(step, Step::Send(_) | Step::CancelFor(_));
+        Ok(if sends && !self.is_idle() { Step::Wait } else { step })
     }
 }
 
@@ -55,6 +66,7 @@ fn decide_before_game(command: &Command, goal: Goal) -> Result<Step, Rejection> 
     match command {
         Command::Help => Ok(Step::Tell(Notice::Help)),
         Command::Quit => Ok(Step::Quit),
+        &Command::Computer(level) if matches!(goal, Goal::Seek(_)) => Ok(Step::CancelFor(level)),
         // Whether text is a move at all does not depend on the variant.
         Command::Move(text) => match Variant::default().parse_move(text) {
             Err(error @ NotationError::NotAMove) => Err(Rejection::Notation(text.clone(), error)),
@@ -73,6 +85,8 @@ fn decide_in_game(command: &Command, game: &Game) -> Result<Step, Rejection> {
     let request = match (command, game.you) {
         (Command::Help, _) => return Ok(Step::Tell(Notice::Help)),
         (Command::Board, _) => return Ok(Step::Tell(Notice::Position)),
+        (Command::Hint, _) => return Err(Rejection::NoHints),
+        (Command::Computer(_), _) => return Err(Rejection::NotSeeking),
         (Command::Quit, _) => return Ok(Step::Quit),
         (Command::Move(text), _) => return decide_move(text, game),
         (Command::Say(text), _) => Request::chat(room, text),

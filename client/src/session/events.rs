@@ -14,7 +14,8 @@ impl Session {
             (Event::Room(room), _) => self.on_snapshot(*room, now),
             (Event::Lobby(lobby), _) => self.on_lobby(lobby),
             (Event::Seeking { .. }, Goal::Seek(terms)) => {
-                self.announce_wait(Notice::Seeking(terms))
+                self.announce_wait(Notice::Seeking(terms));
+                self.suggestion.start(now);
             }
             (Event::Cancelled { reason, .. }, Goal::Seek(_)) => match reason {
                 Some(CancelReason::Replaced) => self.finish(Finish::SeekReplaced),

@@ -5,6 +5,7 @@
 //! passes the next. It sends [`Input::Tick`] at [`Session::deadline`].
 
 mod commands;
+mod computer;
 mod events;
 mod requests;
 #[cfg(test)]
@@ -14,6 +15,8 @@ mod vocabulary;
 pub use vocabulary::{Command, Finish, Goal, Notice, Output, Rejection, Terms};
 
 use crate::game::Game;
+use computer::Suggestion;
+use ninefold::computer::Level;
 use ninefold::protocol::{Event, ListedSeek, OwnRoom, Proposal, Request, RoomCode};
 use requests::Attempt;
 use std::collections::VecDeque;
@@ -50,6 +53,9 @@ pub struct Session {
     rooms_before: Option<Vec<RoomCode>>,
     /// What was last shown of the lobby; `None` before the wait was announced.
     other_seeks: Option<Vec<ListedSeek>>,
+    suggestion: Suggestion,
+    /// The level to play once the seek is cancelled.
+    wanted_level: Level,
     told_retrying: bool,
     told_may_claim: bool,
     finished: bool,
@@ -70,6 +76,8 @@ impl Session {
             wants_rematch: false,
             rooms_before: None,
             other_seeks: None,
+            suggestion: Suggestion::NotYet,
+            wanted_level: Level::default(),
             told_retrying: false,
             told_may_claim: false,
             finished: false,
@@ -83,7 +91,7 @@ impl Session {
             Input::Connected(rooms) => self.on_connected(&rooms),
             Input::Disconnected => self.on_disconnected(),
             Input::Event(event) => self.on_event(event, now),
-            Input::Command(command) => self.queue.push_back(command),
+            Input::Command(command) => self.enqueue(command),
             Input::End => self.input_ended = true,
             Input::Tick => {}
         }
@@ -110,13 +118,14 @@ impl Session {
     /// When time alone next changes something.
     pub fn deadline(&self) -> Option<Instant> {
         let claim = self.claim_at().filter(|_| !self.told_may_claim);
-        self.retry_at().into_iter().chain(claim).min()
+        self.retry_at().into_iter().chain(claim).chain(self.suggest_at()).min()
     }
 
     fn advance(&mut self, now: Instant) {
         self.send_what_is_due(now);
         self.after_game();
         while !self.finished && self.run_next_command() {}
+        self.suggest_computer(now);
         let may_claim = self.claim_at().is_some_and(|at| at <= now);
         if may_claim && !self.told_may_claim {
             self.tell(Notice::MayClaim);

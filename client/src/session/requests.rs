@@ -19,11 +19,17 @@ pub(super) enum Attempt {
 impl Session {
     pub(super) fn on_connected(&mut self, rooms: &[OwnRoom]) {
         self.connected = true;
-        let Goal::Invite { terms, side, .. } = self.goal else { return };
-        let before =
-            self.rooms_before.get_or_insert_with(|| rooms.iter().map(|own| own.room).collect());
+        let codes = || rooms.iter().map(|own| own.room).collect();
+        let (terms, side, phase) = match self.goal {
+            Goal::Invite { terms, side, .. } => (terms, side, Phase::Waiting),
+            Goal::Computer(terms, _) => (terms, Side::Random, Phase::Playing),
+            // A seek may give way to a `create` on this socket.
+            Goal::Seek(_) => return self.rooms_before = Some(codes()),
+            _ => return,
+        };
+        let before = self.rooms_before.get_or_insert_with(codes);
         let created = rooms.iter().find(|own| {
-            (own.status, own.variant) == (Phase::Waiting, terms.variant)
+            (own.status, own.variant) == (phase, terms.variant)
                 && (side == Side::Random || side.choose() == own.you)
                 && !before.contains(&own.room)
         });
@@ -56,6 +62,7 @@ impl Session {
                 self.emit(Output::Redial);
             }
             _ if self.entry.is_some() => self.send_entry(),
+            _ if self.is_cancelling() && self.game.is_none() => self.send_action(Request::Cancel),
             _ => match self.action.take().zip(self.game.as_ref()) {
                 Some(((request, _), game)) if is_still_needed(&request, game) => {
                     self.send_action(request);
@@ -114,8 +121,10 @@ impl Session {
             if matches!(self.goal, Goal::Seek(_)) {
                 self.send_aside(Request::list(true));
             }
-        } else {
-            self.action.take_if(|(_, attempt)| *attempt == Attempt::Sent(id));
+        } else if let Some((Request::Cancel, _)) =
+            self.action.take_if(|(_, attempt)| *attempt == Attempt::Sent(id))
+        {
+            self.after_cancel();
         }
     }
 
@@ -138,7 +147,7 @@ impl Session {
 
     fn on_entry_refused(&mut self, refusal: Refusal, now: Instant) {
         match (refusal.code, self.goal, refusal.room) {
-            (ErrorCode::Unavailable, Goal::Invite { .. }, _) => {
+            (ErrorCode::Unavailable, Goal::Invite { .. } | Goal::Computer(..), _) => {
                 self.entry = Some(Attempt::RedialAt(now + RETRY_AFTER));
                 self.tell_retrying(refusal);
             }
@@ -154,6 +163,11 @@ impl Session {
                 self.tell(Notice::WatchingFullRoom);
                 self.redirect(Goal::Watch(room));
             }
+            (_, Goal::Computer(terms, _), _) => {
+                self.reject(Rejection::ByServer(refusal));
+                self.other_seeks = None;
+                self.redirect(Goal::Seek(terms));
+            }
             _ => self.finish(Finish::Refused(refusal)),
         }
     }
@@ -164,6 +178,7 @@ impl Session {
                 self.action = Some((request, Attempt::RetryAt(now + RETRY_AFTER)));
                 self.tell_retrying(refusal);
             }
+            (ErrorCode::NotSeeking, _) => self.after_cancel(),
             (ErrorCode::GameOver, _) => {}
             (ErrorCode::Stale, Request::Move { .. }) => self.report_overtaken(&request),
             (ErrorCode::Stale, _) => self.reject(Rejection::Stale),
@@ -175,9 +190,11 @@ impl Session {
         }
     }
 
-    /// Says so if a move that will not be sent again is not on the board.
+    /// Says so if a request that will not be sent again has not had its way.
     fn report_overtaken(&mut self, request: &Request) {
-        if let (&Request::Move { at, .. }, Some(game)) = (request, self.game())
+        if *request == Request::Cancel {
+            self.reject(Rejection::PairedFirst);
+        } else if let (&Request::Move { at, .. }, Some(game)) = (request, self.game())
             && !game.holds_your_mark(at)
         {
             self.reject(Rejection::MoveOvertaken(at));
@@ -205,6 +222,7 @@ fn is_still_needed(request: &Request, game: &Game) -> bool {
         }
         Request::Decline { what, .. } => game.has_offer(what, you.other()),
         Request::Resign { .. } | Request::Claim { .. } => game.result.is_none(),
+        Request::Cancel => false,
         _ => true,
     }
 }

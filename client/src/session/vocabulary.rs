@@ -1,6 +1,7 @@
 //! What goes into a session and what comes out. None of it is worded for any one interface.
 
 use crate::game::GameError;
+use ninefold::computer::Level;
 use ninefold::engine::{At, IllegalMove, Mark, NotationError, Variant};
 use ninefold::protocol::{
     Clock, Create, Identity, ListedSeek, Offer, Proposal, Refusal, Request, RoomCode, Seek, Side,
@@ -18,6 +19,7 @@ pub struct Terms {
 pub enum Goal {
     Seek(Terms),
     Invite { terms: Terms, side: Side, unlisted: bool },
+    Computer(Terms, Level),
     Join(RoomCode),
     Rematch(RoomCode),
     Watch(RoomCode),
@@ -28,7 +30,7 @@ impl Goal {
     pub(super) fn room(self) -> Option<RoomCode> {
         match self {
             Goal::Join(code) | Goal::Rematch(code) | Goal::Watch(code) => Some(code),
-            Goal::Seek(_) | Goal::Invite { .. } | Goal::WatchAny => None,
+            Goal::Seek(_) | Goal::Invite { .. } | Goal::Computer(..) | Goal::WatchAny => None,
         }
     }
 
@@ -45,6 +47,12 @@ impl Goal {
                 (create.side, create.unlisted) = (Some(side), Some(unlisted));
                 Request::Create(create)
             }
+            Goal::Computer(Terms { variant, clock }, level) => {
+                let mut create = Create::default();
+                (create.variant, create.clock) = (Some(variant.to_string()), clock);
+                create.computer = Some(level.get());
+                Request::Create(create)
+            }
             Goal::Join(code) | Goal::Rematch(code) => Request::join(code),
             Goal::Watch(code) => Request::watch(code),
             Goal::WatchAny => Request::list(true),
@@ -59,6 +67,9 @@ pub enum Command {
     Move(String),
     Help,
     Board,
+    Hint,
+    /// Give up a seek for a game against the computer.
+    Computer(Level),
     Quit,
     Resign,
     Offer(Proposal),
@@ -84,6 +95,8 @@ pub enum Output {
 pub enum Notice {
     Seeking(Terms),
     OtherSeeks(Vec<ListedSeek>),
+    /// The wait has been long enough to suggest [`Command::Computer`].
+    ComputerOffered,
     NothingToWatch,
     /// An earlier pairing still awaits this player's first move, and is joined in place of a seek.
     AlreadyPaired,
@@ -130,6 +143,10 @@ pub enum Rejection {
     Stale,
     NoGameYet,
     OnlyWatching,
+    NoHints,
+    NotSeeking,
+    /// A pairing won the race with [`Command::Computer`].
+    PairedFirst,
     NoOffer,
     SeveralOffers,
     ChatMayBeLost,

@@ -49,7 +49,7 @@ async fn a_draw_needs_consent_and_undo_frees_the_square() {
 
 #[tokio::test]
 async fn input_that_ends_early_says_how_to_resume() {
-    play("classic", "a1\nb2\n").await.assert_failure(3, "a1 b2; cat) | ninefold local classic");
+    play("classic", "a1\nb2\n").await.assert_failure(3, "ninefold local classic --moves a1,b2");
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! The real `ninefold` binary, alone and against a scripted server.
 
+mod computer;
 mod engine;
 mod local;
 mod mock;

@@ -1,5 +1,6 @@
 //! The session against a server played by hand, with no sockets and no waiting.
 
+mod computer;
 mod entering;
 mod playing;
 mod recovering;

@@ -1,0 +1,135 @@
+//! A game with no server, against a person at the same keyboard or the computer, as a pure state
+//! machine. While [`Table::awaits_computer`], the driver searches and calls [`Table::play`].
+
+use ninefold::computer::Level;
+use ninefold::engine::{At, Engine, IllegalMove, Mark};
+use ninefold::protocol::{Outcome, Reason};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ComputerSeat {
+    pub level: Level,
+    pub mark: Mark,
+}
+
+/// What came of offering a draw.
+#[derive(Debug, PartialEq, Eq)]
+pub enum DrawOffer {
+    Open,
+    Agreed,
+    /// The computer plays every game out.
+    Declined,
+}
+
+pub struct Table {
+    engine: Engine,
+    computer: Option<ComputerSeat>,
+    /// By the side to move.
+    draw_offered: bool,
+    /// An end that the position does not show.
+    called: Option<(Outcome, Reason)>,
+}
+
+impl Table {
+    pub fn new(engine: Engine, computer: Option<ComputerSeat>) -> Self {
+        Self { engine, computer, draw_offered: false, called: None }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub fn computer(&self) -> Option<ComputerSeat> {
+        self.computer
+    }
+
+    pub fn result(&self) -> Option<(Outcome, Reason)> {
+        let outcome = self.engine.status().winner().map_or(Outcome::Draw, Outcome::won_by);
+        self.called.or(self.engine.ending().map(|ending| (outcome, ending.into())))
+    }
+
+    pub fn awaits_computer(&self) -> bool {
+        self.result().is_none() && self.person() != self.engine.turn()
+    }
+
+    /// Plays for the side to move.
+    pub fn play(&mut self, (major, minor): At) -> Result<(), IllegalMove> {
+        self.engine.play(major, minor)?;
+        self.draw_offered = false;
+        Ok(())
+    }
+
+    /// Goes back to just before a person's last move, and gives the moves taken back as played.
+    pub fn undo(&mut self) -> Vec<At> {
+        let plies =
+            if self.computer.is_some() && self.person() == self.engine.turn() { 2 } else { 1 };
+        let Some(kept) = self.engine.moves().len().checked_sub(plies) else { return Vec::new() };
+        let taken = self.engine.moves()[kept..].to_vec();
+        for _ in &taken {
+            self.engine.undo();
+        }
+        self.draw_offered = false;
+        taken
+    }
+
+    pub fn resign(&mut self) {
+        let both_moved = self.engine.moves().len() >= 2;
+        let outcome =
+            if both_moved { Outcome::won_by(self.person().other()) } else { Outcome::Aborted };
+        self.called = Some((outcome, Reason::Resignation));
+    }
+
+    pub fn offer_draw(&mut self) -> DrawOffer {
+        if self.computer.is_some() {
+            DrawOffer::Declined
+        } else if self.answer_draw(true) {
+            DrawOffer::Agreed
+        } else {
+            self.draw_offered = true;
+            DrawOffer::Open
+        }
+    }
+
+    /// Tells whether there was an offer to answer.
+    pub fn answer_draw(&mut self, agree: bool) -> bool {
+        if self.draw_offered && agree {
+            self.called = Some((Outcome::Draw, Reason::Agreement));
+        }
+        std::mem::take(&mut self.draw_offered)
+    }
+
+    /// The side that the keyboard speaks for.
+    fn person(&self) -> Mark {
+        self.computer.map_or(self.engine.turn(), |seat| seat.mark.other())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn against(mark: Mark, moves: &str) -> Table {
+        let engine = crate::moves::replay("classic".parse().unwrap(), moves).unwrap();
+        Table::new(engine, Some(ComputerSeat { level: Level::default(), mark }))
+    }
+
+    #[test]
+    fn undo_goes_back_to_the_persons_turn() {
+        for (computer, moves, taken) in [
+            (Mark::O, "a1 b1", 2),
+            (Mark::O, "a1 b1 c1", 1),
+            (Mark::X, "a1 b1 c1", 2),
+            (Mark::X, "a1", 0),
+        ] {
+            let mut table = against(computer, moves);
+            assert_eq!((table.undo().len(), table.awaits_computer()), (taken, false), "{moves}");
+        }
+    }
+
+    #[test]
+    fn it_is_the_person_who_resigns_on_the_computers_turn() {
+        let mut table = against(Mark::O, "a1 b1 c1");
+        table.resign();
+        assert_eq!(table.result(), Some((Outcome::O, Reason::Resignation)));
+        assert!(!table.awaits_computer());
+    }
+}
