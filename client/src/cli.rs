@@ -1,14 +1,16 @@
 //! The command line.
 
 use crate::address::{Address, AddressError, RoomLink};
+use crate::bot::{Brain, Program, Settings};
 use crate::moves;
 use crate::session::{Goal, Terms};
 use crate::table::{ComputerSeat, Table};
 use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use ninefold::computer::{Computer, Level};
-use ninefold::engine::Variant;
+use ninefold::engine::{Shape, Variant};
 use ninefold::protocol::{Clock, Side, clean_name, parse_variant};
+use std::time::Duration;
 
 /// Play ultimate tic-tac-toe and its relatives. With no command, shows the lobby.
 #[derive(Parser)]
@@ -75,8 +77,58 @@ enum Subcommands {
         /// The finished game's code or link
         code: RoomLink,
     },
+    /// Sit in the lobby as a bot, and play all comers
+    Bot(BotArgs),
     /// The computer on standard input and output, speaking UGI
     Engine(EngineArgs),
+}
+
+#[derive(Args)]
+struct BotArgs {
+    #[command(flatten)]
+    game: VariantArg,
+    /// The computer's level, from 1 to 8
+    #[arg(long, default_value_t, conflicts_with = "exec")]
+    level: Level,
+    /// Run this CodinGame bot for ultimate in place of the computer, one process a game
+    #[arg(long, value_name = "CMD")]
+    exec: Option<String>,
+    /// How long that program may take over a move
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, requires = "exec")]
+    #[arg(value_parser = value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+    /// The most games to play at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=50))]
+    games: u8,
+    /// Also play bots that ask for the same
+    #[arg(long)]
+    meet_bots: bool,
+}
+
+impl BotArgs {
+    /// Exits as for any bad argument if the program cannot be used.
+    fn into_task(self, name: Option<String>) -> Task {
+        let settings = Settings {
+            variant: self.game.variant,
+            max_games: self.games.into(),
+            meets_bots: self.meet_bots,
+            grants_undos: self.exec.is_none(),
+        };
+        let Some(command) = self.exec else {
+            let name = name.unwrap_or_else(|| format!("Ninefold level {}", self.level.get()));
+            return Task::Bot { name, settings, brain: Brain::Computer(self.level) };
+        };
+        if !matches!(settings.variant.shape(), Shape::Ultimate { n: 3, k: 3, .. }) {
+            usage_error("--exec runs CodinGame bots, which play only ultimate and ultimate:count");
+        }
+        let mut words = shlex::split(&command).unwrap_or_default().into_iter();
+        let Some(path) = words.next() else {
+            usage_error("--exec takes a program and its arguments, with every quote closed")
+        };
+        let patience = Duration::from_secs(self.timeout);
+        let brain = Brain::Program(Program { path, arguments: words.collect(), patience });
+        Task::Bot { name: name.unwrap_or_else(|| "CodinGame bot".to_owned()), settings, brain }
+    }
 }
 
 #[derive(Args)]
@@ -160,6 +212,7 @@ pub enum Task {
     Rooms,
     Local(Box<Table>),
     Online(Goal),
+    Bot { name: String, settings: Settings, brain: Brain },
     Engine(Variant, Box<Computer>),
 }
 
@@ -209,6 +262,7 @@ impl Cli {
                 let mark = Side::from(side).choose().other();
                 return (start.into_task(Some(ComputerSeat { level, mark })), options);
             }
+            Some(Subcommands::Bot(args)) => return (args.into_task(options.name.clone()), options),
             Some(Subcommands::Engine(args)) => return (args.into(), options),
             Some(Subcommands::Play(terms)) => Goal::Seek(terms.into()),
             Some(Subcommands::Invite { terms, side, unlisted }) => {

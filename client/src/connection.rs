@@ -133,6 +133,7 @@ impl Connection {
         let mut hello = Hello::default();
         hello.name.clone_from(&self.name);
         hello.token = self.profile.token().map(str::to_owned);
+        hello.bot = self.profile.is_bot().then_some(true);
         hello.protocol = Some(protocol::VERSION);
         let server = self.server.clone();
         self.state = State::Dialling(Box::pin(async move {

@@ -4,6 +4,7 @@
 //! interface.
 
 mod address;
+mod bot;
 mod cli;
 mod connection;
 mod game;

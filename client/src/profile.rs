@@ -2,9 +2,11 @@
 
 use crate::address::Address;
 use etcetera::BaseStrategy;
+use ninefold::engine::Variant;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -26,6 +28,8 @@ pub enum ProfileError {
          {FORMAT_VERSION}. It was left as it is. Update ninefold, or pick another --name."
     )]
     Newer { path: PathBuf, version: u64 },
+    #[error("A bot named {0} already plays this variant there. Give this one another --name.")]
+    BotRunning(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +45,8 @@ pub struct Profile {
     token: Option<String>,
     /// Held while there is no token, so that a second process waits for ours and asks for none.
     lock: Option<File>,
+    /// Held for as long as a bot runs.
+    bot_lock: Option<File>,
 }
 
 /// The folder that holds this user's profiles.
@@ -52,8 +58,34 @@ pub fn folder() -> Result<PathBuf, ProfileError> {
 impl Profile {
     /// Blocks while another process is getting this profile its first token from a server.
     pub fn open(folder: &Path, name: Option<&str>, server: &Address) -> Result<Self, ProfileError> {
-        let path = folder.join(file_name(name));
-        let mut profile = Self { path, server: server.profile_key(), token: None, lock: None };
+        Self::open_file(folder.join(file_name(name)), server)
+    }
+
+    /// A bot is never the same player as a person, or as a bot for another variant. Only one
+    /// process may be that bot, since a second would join the first one's games and spoil them.
+    pub fn open_bot(
+        folder: &Path,
+        name: &str,
+        variant: Variant,
+        server: &Address,
+    ) -> Result<Self, ProfileError> {
+        let path =
+            folder.join(format!("bot-{}-{}.json", escape(&variant.to_string()), escape(name)));
+        let mut profile = Self::open_file(path, server)?;
+        let server = BuildHasherDefault::<DefaultHasher>::default().hash_one(&profile.server);
+        let lock = profile.lock_file(&format!("{server:x}.lock"));
+        let lock = lock.map_err(|source| profile.io_error(source))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => ProfileError::BotRunning(name.to_owned()),
+            TryLockError::Error(source) => profile.io_error(source),
+        })?;
+        profile.bot_lock = Some(lock);
+        Ok(profile)
+    }
+
+    fn open_file(path: PathBuf, server: &Address) -> Result<Self, ProfileError> {
+        let server = server.profile_key();
+        let mut profile = Self { path, server, token: None, lock: None, bot_lock: None };
         profile.token = profile.read()?.tokens.remove(&profile.server);
         if profile.token.is_none() {
             let lock = profile.take_lock()?;
@@ -65,6 +97,10 @@ impl Profile {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn is_bot(&self) -> bool {
+        self.bot_lock.is_some()
     }
 
     pub fn token(&self) -> Option<&str> {
@@ -118,6 +154,11 @@ impl Profile {
 
     /// Locks a file beside the profile, since each write replaces the profile itself.
     fn take_lock(&self) -> Result<File, ProfileError> {
+        let locked = self.lock_file("lock").and_then(|file| file.lock().map(|()| file));
+        locked.map_err(|source| self.io_error(source))
+    }
+
+    fn lock_file(&self, extension: &str) -> io::Result<File> {
         let (mut folder, mut options) = (fs::DirBuilder::new(), File::options());
         #[cfg(unix)]
         {
@@ -125,11 +166,8 @@ impl Profile {
             folder.mode(0o700);
             options.mode(0o600);
         }
-        let locked = folder.recursive(true).create(self.folder()).and_then(|()| {
-            let file = options.create(true).append(true).open(self.path.with_extension("lock"))?;
-            file.lock().map(|()| file)
-        });
-        locked.map_err(|source| self.io_error(source))
+        folder.recursive(true).create(self.folder())?;
+        options.create(true).append(true).open(self.path.with_extension(extension))
     }
 
     fn folder(&self) -> &Path {
@@ -141,21 +179,23 @@ impl Profile {
     }
 }
 
+fn file_name(name: Option<&str>) -> String {
+    name.map_or_else(|| "default.json".to_owned(), |name| format!("name-{}.json", escape(name)))
+}
+
 /// Case is folded, as some file systems would do anyway. Only ASCII means anything in a path, and
 /// escaping more would take a long name past 255 bytes.
-fn file_name(name: Option<&str>) -> String {
-    let Some(name) = name else { return "default.json".to_owned() };
+fn escape(name: &str) -> String {
     let escape = |c: char| match c {
         _ if c.is_ascii_alphanumeric() || c == '-' || !c.is_ascii() => c.to_string(),
         _ => format!("%{:02x}", u32::from(c)),
     };
-    format!("name-{}.json", name.to_lowercase().chars().map(escape).collect::<String>())
+    name.to_lowercase().chars().map(escape).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::fs::TryLockError;
 
     fn open(folder: &Path, name: &str, server: &str) -> Result<Profile, ProfileError> {
         Profile::open(folder, Some(name), &server.parse().unwrap())
@@ -184,6 +224,21 @@ mod tests {
         assert!(matches!(lock.try_lock(), Err(TryLockError::WouldBlock)));
         profile.remember("secret").unwrap();
         assert!(lock.try_lock().is_ok());
+    }
+
+    #[test]
+    fn a_bot_is_a_player_of_its_own_and_runs_once_on_a_server() {
+        let folder = tempfile::tempdir().unwrap();
+        open(folder.path(), "ann", "localhost").unwrap().remember("person").unwrap();
+        let bot = |variant: &str, server: &str| {
+            let (variant, server) = (variant.parse().unwrap(), server.parse().unwrap());
+            Profile::open_bot(folder.path(), "ann", variant, &server)
+        };
+        let mut first = bot("classic", "localhost").unwrap();
+        assert_eq!(first.token(), None);
+        first.remember("bot").unwrap();
+        assert!(matches!(bot("classic", "localhost"), Err(ProfileError::BotRunning(_))));
+        assert!(bot("gomoku", "localhost").is_ok() && bot("classic", "new.example").is_ok());
     }
 
     #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! Plain mode: lines in and lines out, with no escape codes.
 
 mod board;
+mod bot;
 mod engine;
 mod input;
 mod lobby;
@@ -10,6 +11,7 @@ mod online;
 mod phrases;
 mod words;
 
+use crate::bot::StartError;
 use crate::cli::{Options, Task};
 use crate::connection::{Connection, ConnectionError};
 use crate::profile::{self, Profile, ProfileError};
@@ -31,6 +33,8 @@ enum Stop {
     Connection(#[from] ConnectionError),
     #[error(transparent)]
     Profile(#[from] ProfileError),
+    #[error(transparent)]
+    Program(#[from] StartError),
     #[error(transparent)]
     Turned(#[from] online::TurnedAway),
     #[error("The server sent no lobby that this version of ninefold can read.")]
@@ -76,6 +80,12 @@ fn perform(task: Task, options: &Options) -> Result<(), Exit> {
     let outcome = match task {
         Task::Local(table) => runtime.block_on(local::play(*table)),
         Task::Engine(variant, computer) => runtime.block_on(engine::serve(variant, *computer)),
+        Task::Bot { name, settings, brain } => {
+            let server = options.address();
+            let profile = Profile::open_bot(&profile::folder()?, &name, settings.variant, &server)?;
+            let connection = Connection::new(server, Some(name), profile);
+            runtime.block_on(bot::run(connection, settings, brain))
+        }
         Task::Lobby => runtime.block_on(lobby::show(connect()?, options, true)),
         Task::Rooms => runtime.block_on(lobby::show(connect()?, options, false)),
         Task::Online(goal) => runtime.block_on(online::play(connect()?, options, goal)),

@@ -25,6 +25,8 @@ pub enum TurnedAway {
          Both terminals are the same player, and nobody is paired with themselves."
     )]
     SeekReplaced,
+    #[error("Another bot with this one's profile has taken its place. Give each its own --name.")]
+    BotReplaced,
     #[error("Another game of yours has started, so the wait for an opponent is over.")]
     PlayingElsewhere,
 }
@@ -112,7 +114,7 @@ async fn drive(
     }
 }
 
-async fn sleep_until(deadline: Option<Instant>) {
+pub async fn sleep_until(deadline: Option<Instant>) {
     match deadline {
         Some(deadline) => tokio::time::sleep_until(deadline.into()).await,
         None => std::future::pending().await,

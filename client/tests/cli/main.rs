@@ -1,5 +1,6 @@
 //! The real `ninefold` binary, alone and against a scripted server.
 
+mod bot;
 mod computer;
 mod engine;
 mod local;

@@ -1,6 +1,8 @@
 //! The real client against the real server.
 
+mod bots;
 mod nginx;
+mod opponent;
 mod terminal;
 
 use crate::support::Server;

@@ -57,6 +57,13 @@ impl Terminal {
         self.transcript.pop().unwrap()
     }
 
+    /// Sends SIGTERM, and waits for a successful exit.
+    pub async fn terminate(self) {
+        let kill = format!("kill {}", self.child.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        self.result().await;
+    }
+
     async fn line(&mut self) -> Option<String> {
         let line = patiently("the client's output", self.output.next_line()).await.unwrap();
         line.inspect(|line| self.transcript.push(line.clone()))

@@ -1,0 +1,262 @@
+//! A bot in the lobby as a pure state machine: it seeks, plays several games at once, and rides out
+//! lost connections. It chooses no moves: those are asked for with [`Output::Think`].
+//!
+//! The driver passes each [`Input`] to [`Bot::handle`], and sends [`Input::Tick`] at
+//! [`Bot::deadline`].
+
+mod codingame;
+mod player;
+mod program;
+mod room;
+mod seek;
+#[cfg(test)]
+mod tests;
+
+pub use codingame::Fault;
+pub use player::{Brain, Players};
+pub use program::{Program, StartError};
+
+use crate::game::{Game, GameError};
+use ninefold::engine::{At, Engine, Variant};
+use ninefold::protocol::{
+    ErrorCode, Event, OwnRoom, Phase, Refusal, Request, Room as Snapshot, RoomCode,
+};
+use room::{Rematch, Room};
+use seek::Seeker;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// With the most games that a player may have, this stays inside a socket's limit of rooms.
+const MAX_FINISHED_ROOMS: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub variant: Variant,
+    pub max_games: usize,
+    pub meets_bots: bool,
+    pub grants_undos: bool,
+}
+
+#[derive(Debug)]
+pub enum Input {
+    Connected(Vec<OwnRoom>),
+    Disconnected,
+    Event(Event),
+    Choice(Choice),
+    Tick,
+}
+
+/// A position in which the bot must move.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub room: RoomCode,
+    pub rev: u64,
+    pub position: Engine,
+    /// The time left, and the increment.
+    pub clock: Option<(Duration, Duration)>,
+    /// How many games, with this one, wait for the bot.
+    pub sharing: usize,
+}
+
+/// The answer to a [`Turn`].
+#[derive(Debug)]
+pub struct Choice {
+    pub room: RoomCode,
+    pub rev: u64,
+    pub outcome: Result<At, Fault>,
+}
+
+#[derive(Debug)]
+pub enum Output {
+    /// A request with no id is housekeeping, and nothing waits for its answer.
+    Send(Request, Option<i64>),
+    /// Replaces any earlier turn of that game.
+    Think(Box<Turn>),
+    /// No more turns will come in that game.
+    Release(RoomCode),
+    Report(Report),
+    Fail(Failure),
+}
+
+/// Something for the log.
+#[derive(Debug)]
+pub enum Report {
+    /// The first seek is open.
+    Seeking,
+    /// The server takes no seek just now. It is repeated until it does.
+    Retrying(Refusal),
+    Finished(Box<Game>, Option<Fault>),
+    /// The server would not let the bot back in.
+    Lost(RoomCode, Refusal),
+}
+
+/// Why the bot cannot go on.
+#[derive(Debug)]
+pub enum Failure {
+    SeekReplaced,
+    Refused(Refusal),
+    BadGame(GameError),
+}
+
+/// Collects outputs, and numbers requests.
+#[derive(Default)]
+struct Outbox {
+    outputs: Vec<Output>,
+    last_id: i64,
+}
+
+impl Outbox {
+    fn push(&mut self, output: Output) {
+        self.outputs.push(output);
+    }
+
+    fn ask(&mut self, request: Request) -> i64 {
+        self.last_id += 1;
+        self.push(Output::Send(request, Some(self.last_id)));
+        self.last_id
+    }
+}
+
+pub struct Bot {
+    settings: Settings,
+    connected: bool,
+    seeker: Seeker,
+    rooms: BTreeMap<RoomCode, Room>,
+    outbox: Outbox,
+    now: Instant,
+}
+
+impl Bot {
+    pub fn new(settings: Settings, now: Instant) -> Self {
+        let (seeker, rooms) = (Seeker::new(settings), BTreeMap::new());
+        Self { settings, connected: false, seeker, rooms, outbox: Outbox::default(), now }
+    }
+
+    pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Output> {
+        self.now = now;
+        match input {
+            Input::Connected(own) => {
+                self.connected = true;
+                for own in own.iter().filter(|own| own.status == Phase::Playing) {
+                    self.room(own.room);
+                }
+            }
+            Input::Disconnected => {
+                self.connected = false;
+                self.seeker.on_disconnected();
+                self.rooms.values_mut().for_each(Room::on_disconnected);
+            }
+            Input::Event(event) => self.on_event(event),
+            Input::Choice(choice) => {
+                if let Some(room) = self.rooms.get_mut(&choice.room) {
+                    room.on_choice(choice, &mut self.outbox);
+                }
+            }
+            Input::Tick => {}
+        }
+        if self.connected {
+            self.leave_finished_rooms();
+            self.advance();
+        }
+        std::mem::take(&mut self.outbox.outputs)
+    }
+
+    /// When time alone next changes something.
+    pub fn deadline(&self) -> Option<Instant> {
+        let times = self.rooms.values().flat_map(Room::deadlines).chain(self.seeker.deadline());
+        times.filter(|&at| at > self.now).min()
+    }
+
+    fn room(&mut self, code: RoomCode) -> &mut Room {
+        self.rooms.entry(code).or_insert_with(|| Room::new(code, self.settings.grants_undos))
+    }
+
+    fn on_event(&mut self, event: Event) {
+        let code = match event {
+            Event::Ok { id, .. } => return self.on_answer(id, None),
+            Event::Error(refusal) => match refusal.id {
+                Some(id) => return self.on_answer(id, Some(refusal)),
+                None => return self.seeker.on_stray_error(&refusal, self.now),
+            },
+            Event::Cancelled { reason, .. } => {
+                return self.seeker.on_cancelled(reason, &mut self.outbox);
+            }
+            Event::Room(snapshot) => return self.on_snapshot(*snapshot),
+            Event::Moved(ref moved) => moved.room,
+            Event::Ended(ref ended) => ended.room,
+            Event::Presence(ref presence) => presence.room,
+            Event::Offered { room, .. }
+            | Event::Declined { room, .. }
+            | Event::Rematch { room, .. }
+            | Event::Left { room, .. } => room,
+            _ => return,
+        };
+        if let Some(room) = self.rooms.get_mut(&code) {
+            room.on_event(event, self.now, &mut self.outbox);
+        }
+    }
+
+    fn on_snapshot(&mut self, snapshot: Snapshot) {
+        let code = snapshot.room;
+        if !self.rooms.contains_key(&code) {
+            self.seeker.on_paired();
+        }
+        match Game::from_snapshot(snapshot, self.now) {
+            Ok(game) => {
+                let room = self.rooms.entry(code);
+                let room = room.or_insert_with(|| Room::new(code, self.settings.grants_undos));
+                room.on_snapshot(game, self.now, &mut self.outbox);
+            }
+            Err(error) => self.outbox.push(Output::Fail(Failure::BadGame(error))),
+        }
+    }
+
+    fn on_answer(&mut self, id: i64, refusal: Option<Refusal>) {
+        let Some((&code, room)) = self.rooms.iter_mut().find(|(_, room)| room.awaits(id)) else {
+            return self.seeker.on_answer(id, refusal, self.now, &mut self.outbox);
+        };
+        room.on_answer(refusal.is_some(), self.now);
+        let shut_out = |r: &Refusal| matches!(r.code, ErrorCode::NoSuchRoom | ErrorCode::RoomFull);
+        if let Some(refusal) = refusal.filter(shut_out)
+            && self.rooms.remove(&code).is_some_and(|room| room.leave_at().is_none())
+        {
+            self.outbox.push(Output::Release(code));
+            self.outbox.push(Output::Report(Report::Lost(code, refusal)));
+        }
+    }
+
+    /// Those that have had their rematch or their time, and the oldest if there are too many.
+    fn leave_finished_rooms(&mut self) {
+        let finished = |(&code, room): (_, &Room)| Some((room.leave_at()?, code, room.rematch()));
+        let mut finished: Vec<_> = self.rooms.iter().filter_map(finished).collect();
+        finished.sort_unstable();
+        for (newer, (leave_at, code, rematch)) in finished.into_iter().rev().enumerate() {
+            let is_due = leave_at <= self.now || newer >= MAX_FINISHED_ROOMS;
+            if let Some(next) = rematch {
+                self.room(next);
+            } else if !is_due || self.rooms[&code].is_accepting_rematch() {
+                continue;
+            }
+            self.rooms.remove(&code);
+            self.outbox.push(Output::Send(Request::leave(code), None));
+        }
+    }
+
+    fn advance(&mut self) {
+        let taken = self.rooms.values().filter(|room| room.takes_a_place()).count();
+        let mut free = self.settings.max_games.saturating_sub(taken);
+        let sharing = self.rooms.values().filter(|room| room.is_to_move()).count();
+        for room in self.rooms.values_mut() {
+            // An open seek may fill the last place at any moment, so it is withdrawn first.
+            let rematch = match free {
+                0 => Rematch::Decline,
+                1 if self.seeker.may_pair() => Rematch::Wait,
+                _ => Rematch::Accept,
+            };
+            free = free.saturating_sub(room.is_asked_for_rematch().into());
+            room.advance(rematch, sharing, self.now, &mut self.outbox);
+        }
+        self.seeker.advance(free > 0, self.now, &mut self.outbox);
+    }
+}

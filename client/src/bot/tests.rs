@@ -1,0 +1,179 @@
+//! The bot against a server played by hand, with no sockets and no waiting.
+
+use super::*;
+use serde_json::{Value, json};
+
+const ROOM: &str = "7GQ4M2KD";
+const OTHER: &str = "AAAABBBB";
+
+struct Bench {
+    bot: Bot,
+    now: Instant,
+    /// What the test has not looked at: requests by their type, and the rest by a word.
+    seen: Vec<String>,
+    ids: BTreeMap<String, i64>,
+}
+
+impl Bench {
+    fn seeking(max_games: usize, grants_undos: bool) -> Self {
+        let (now, variant) = (Instant::now(), "classic".parse().unwrap());
+        let bot = Bot::new(Settings { variant, max_games, meets_bots: false, grants_undos }, now);
+        let mut bench = Self { bot, now, seen: Vec::new(), ids: BTreeMap::new() };
+        bench.give(Input::Connected(Vec::new())).expect("seek").ok("seek").expect("report");
+        bench
+    }
+
+    /// As X in its one game, and asked for its first move.
+    fn playing(grants_undos: bool) -> Self {
+        let mut bench = Self::seeking(1, grants_undos);
+        bench.snapshot(json!({})).expect("think");
+        bench
+    }
+
+    fn give(&mut self, input: Input) -> &mut Self {
+        for output in self.bot.handle(input, self.now) {
+            self.seen.push(match output {
+                Output::Send(request, id) => {
+                    let kind = json!(request)["type"].as_str().unwrap().to_owned();
+                    self.ids.extend(id.map(|id| (kind.clone(), id)));
+                    kind
+                }
+                Output::Think(_) => "think".into(),
+                Output::Release(_) => "release".into(),
+                Output::Report(_) => "report".into(),
+                Output::Fail(_) => "fail".into(),
+            });
+        }
+        self
+    }
+
+    fn hear_over(&mut self, mut base: Value, event: Value) -> &mut Self {
+        base.as_object_mut().unwrap().extend(event.as_object().unwrap().clone());
+        self.give(Input::Event(serde_json::from_value(base).unwrap()))
+    }
+
+    fn hear(&mut self, event: Value) -> &mut Self {
+        self.hear_over(json!({"room": ROOM}), event)
+    }
+
+    fn snapshot(&mut self, changes: Value) -> &mut Self {
+        let opening = serde_json::from_str(include_str!("../../tests/data/room.json")).unwrap();
+        self.hear_over(opening, changes)
+    }
+
+    fn ok(&mut self, kind: &str) -> &mut Self {
+        self.hear(json!({"type": "ok", "id": self.ids[kind]}))
+    }
+
+    fn refuse(&mut self, kind: &str, code: &str) -> &mut Self {
+        self.hear(json!({"type": "error", "code": code, "message": "No.", "id": self.ids[kind]}))
+    }
+
+    fn offer(&mut self, what: &str) -> &mut Self {
+        self.hear(json!({"type": "offered", "what": what, "by": "o"}))
+    }
+
+    fn end(&mut self) -> &mut Self {
+        self.hear(json!({"type": "ended", "rev": 0, "result": "aborted", "reason": "resignation"}))
+    }
+
+    fn choose(&mut self, rev: u64, outcome: Result<At, Fault>) -> &mut Self {
+        self.give(Input::Choice(Choice { room: ROOM.parse().unwrap(), rev, outcome }))
+    }
+
+    fn reconnect(&mut self) -> &mut Self {
+        self.give(Input::Disconnected).give(Input::Connected(Vec::new()))
+    }
+
+    fn wait(&mut self) -> &mut Self {
+        self.now = self.bot.deadline().expect("a deadline");
+        self.give(Input::Tick)
+    }
+
+    #[track_caller]
+    fn expect(&mut self, words: &str) -> &mut Self {
+        assert_eq!(std::mem::take(&mut self.seen).join(" "), words);
+        self
+    }
+}
+
+#[test]
+fn seeks_only_while_it_has_room_and_leaves_a_finished_game() {
+    let mut bench = Bench::seeking(2, true);
+    bench.snapshot(json!({})).expect("think seek").ok("seek");
+    bench.snapshot(json!({"room": OTHER})).expect("think");
+    bench.end().expect("release report seek").wait().expect("leave");
+}
+
+#[test]
+fn a_move_outlives_its_socket_and_is_chosen_once() {
+    let mut bench = Bench::playing(false);
+    bench.choose(0, Ok((0, 0))).expect("move").reconnect().expect("join");
+    bench.snapshot(json!({})).ok("join").expect("move");
+    bench.refuse("move", "unavailable").expect("").wait().expect("move");
+}
+
+#[test]
+fn a_move_for_a_position_since_undone_is_dropped() {
+    let mut bench = Bench::playing(true);
+    bench.offer("undo").expect("accept").snapshot(json!({"rev": 2})).ok("accept").expect("think");
+    bench.choose(0, Ok((0, 0))).expect("").choose(2, Ok((0, 0))).expect("move");
+}
+
+#[test]
+fn declines_draws_and_undos_that_it_cannot_follow() {
+    Bench::playing(true).offer("draw").expect("decline");
+    Bench::playing(false).offer("undo").expect("decline");
+}
+
+#[test]
+fn a_fault_resigns_even_across_a_reconnect() {
+    let mut bench = Bench::playing(false);
+    bench.choose(0, Err(Fault::Closed)).expect("release chat resign").reconnect().expect("join");
+    bench.snapshot(json!({})).ok("join").expect("resign");
+}
+
+#[test]
+fn claims_an_abandoned_game_when_it_may() {
+    let presence = json!({
+        "type": "presence", "online": {"x": true, "o": false}, "spectators": 0,
+        "claim_in_ms": {"x": 60_000},
+    });
+    Bench::playing(true).hear(presence).expect("").wait().expect("claim");
+}
+
+#[test]
+fn a_rematch_takes_the_last_place_from_the_seek_unless_a_pairing_came_first() {
+    let cancelling = || {
+        let mut bench = Bench::playing(true);
+        bench.end().expect("release report seek").ok("seek").offer("rematch").expect("cancel");
+        bench
+    };
+    let rematch = json!({"type": "rematch", "next": OTHER});
+    cancelling().ok("cancel").expect("accept").hear(rematch).expect("leave join");
+    cancelling().snapshot(json!({"room": OTHER})).expect("decline think");
+}
+
+#[test]
+fn a_game_that_the_server_has_lost_frees_its_place() {
+    let mut bench = Bench::playing(true);
+    bench.reconnect().expect("join").refuse("join", "no_such_room").expect("release report seek");
+}
+
+#[test]
+fn games_that_end_in_a_rush_are_not_all_kept() {
+    let mut bench = Bench::seeking(1, true);
+    for _ in 0..100 {
+        let room = RoomCode::random();
+        bench.snapshot(json!({"room": room, "status": "over", "result": "aborted"}));
+    }
+    assert_eq!(bench.bot.rooms.len(), MAX_FINISHED_ROOMS);
+}
+
+#[test]
+fn a_refused_seek_is_repeated_and_a_replaced_one_is_not() {
+    let mut bench = Bench::seeking(1, true);
+    bench.reconnect().expect("seek").refuse("seek", "rate_limited").expect("report");
+    bench.wait().expect("seek").ok("seek");
+    bench.hear(json!({"type": "cancelled", "reason": "replaced"})).expect("fail");
+}

@@ -1,0 +1,114 @@
+//! Drives a bot with a connection, its players and a timer, and writes its log.
+
+use super::online::{TurnedAway, sleep_until};
+use super::{Exit, Stop, interruptible, phrases, say};
+use crate::bot::{Bot, Brain, Failure, Fault, Input, Output, Players, Report, Settings};
+use crate::connection::{Connection, Update};
+use crate::game::Game;
+use crate::session::Terms;
+use ninefold::protocol::printable;
+use std::time::Instant;
+
+pub async fn run(mut connection: Connection, settings: Settings, brain: Brain) -> Result<(), Exit> {
+    let outcome = interruptible(async {
+        tokio::select! {
+            biased;
+            Ok(()) = terminated() => Ok(()),
+            outcome = drive(&mut connection, settings, brain) => outcome,
+        }
+    });
+    let outcome = outcome.await;
+    connection.hang_up().await;
+    Ok(outcome?)
+}
+
+/// A program's processes are in groups of their own, so only an orderly exit ends them.
+#[cfg(unix)]
+async fn terminated() -> std::io::Result<()> {
+    use std::io::IsTerminal;
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    // Listening for a hang-up would undo `nohup`, whose output is never a terminal.
+    if std::io::stdout().is_terminal() {
+        let mut hangup = signal(SignalKind::hangup())?;
+        tokio::select! { _ = terminate.recv() => {} _ = hangup.recv() => {} }
+    } else {
+        terminate.recv().await;
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+async fn terminated() -> std::io::Result<()> {
+    std::future::pending().await
+}
+
+async fn drive(connection: &mut Connection, settings: Settings, brain: Brain) -> Result<(), Stop> {
+    if let Brain::Program(program) = &brain {
+        program.try_out().await?;
+    }
+    let (mut bot, mut players) = (Bot::new(settings, Instant::now()), Players::new(brain));
+    let mut in_outage = false;
+    loop {
+        let input = tokio::select! {
+            update = connection.next() => match update? {
+                Update::Event(event) => Input::Event(event),
+                Update::Connected(welcome) => {
+                    if std::mem::take(&mut in_outage) {
+                        say("Connected again.")?;
+                    }
+                    Input::Connected(welcome.rooms)
+                }
+                Update::Lost(cause) => {
+                    in_outage = true;
+                    say(&phrases::connection_lost(&cause))?;
+                    Input::Disconnected
+                }
+            },
+            choice = players.next() => Input::Choice(choice),
+            () = sleep_until(bot.deadline()) => Input::Tick,
+        };
+        for output in bot.handle(input, Instant::now()) {
+            match output {
+                Output::Send(request, id) => connection.send(&request, id).await,
+                Output::Think(turn) => players.think(*turn),
+                Output::Release(room) => players.release(room),
+                Output::Report(report) => say(&describe(report, settings))?,
+                Output::Fail(Failure::SeekReplaced) => return Err(TurnedAway::BotReplaced.into()),
+                Output::Fail(Failure::Refused(why)) => return Err(TurnedAway::Refused(why).into()),
+                Output::Fail(Failure::BadGame(why)) => return Err(TurnedAway::BadGame(why).into()),
+            }
+        }
+    }
+}
+
+fn describe(report: Report, settings: Settings) -> String {
+    match report {
+        Report::Seeking => format!(
+            "Waiting for opponents at {}, up to {} at once. Ctrl-C stops.",
+            settings.variant, settings.max_games,
+        ),
+        Report::Retrying(refusal) => {
+            format!("Trying again each second: {}", printable(&refusal.message))
+        }
+        Report::Finished(game, fault) => {
+            summary(&game, fault).unwrap_or_else(|| format!("Game {} is over.", game.code))
+        }
+        Report::Lost(room, refusal) => {
+            format!("Game {room} cannot be resumed: {}", printable(&refusal.message))
+        }
+    }
+}
+
+fn summary(game: &Game, fault: Option<Fault>) -> Option<String> {
+    let (you, (outcome, reason)) = (game.you?, game.result?);
+    Some(format!(
+        "Game {} ({}) as {you} against {}, {} moves. {}{}",
+        game.code,
+        phrases::terms(Terms { variant: game.engine.variant(), clock: game.clock }),
+        phrases::occupant(game.players[you.other()].as_ref()?),
+        game.engine.moves().len(),
+        phrases::result(&game.engine, outcome, reason),
+        fault.map(|fault| format!(" The program {fault}.")).unwrap_or_default(),
+    ))
+}
