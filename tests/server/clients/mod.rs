@@ -105,3 +105,14 @@ async fn a_strangers_name_and_chat_stay_text() {
     host.type_lines(["resign"]).await;
     assert!(host.result().await.starts_with("Aborted"));
 }
+
+#[tokio::test]
+async fn a_seeker_gives_up_the_wait_for_the_computer() {
+    let server = Server::start("").await;
+    let mut seeker =
+        Terminal::run(&format!("--server {} play classic --clock 5+3", server.address));
+    seeker.type_lines(["a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3", "computer 2"]).await;
+    let sides = seeker.after("(classic, 5+3). You are ").await;
+    assert!(sides.ends_with("(the computer, level 2)."), "{sides}");
+    assert!(!seeker.result().await.starts_with("Aborted"));
+}
