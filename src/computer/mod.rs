@@ -12,6 +12,7 @@
 //! ```
 
 mod budget;
+mod grid;
 mod level;
 mod tree;
 mod ultimate;
@@ -117,7 +118,7 @@ impl Computer {
         let meter: Meter = budget.start();
         Some(match game.variant().shape() {
             Shape::Ultimate { .. } => self.ultimate.think(game, self.level, &meter, &mut self.rng),
-            Shape::Grid { .. } => ultimate::careless::think(game, 1.0, &mut self.rng),
+            Shape::Grid { .. } => grid::think(game, self.level, &meter, &mut self.rng),
         })
     }
 }

@@ -1,3 +1,4 @@
 //! The computer player, through the library's public interface.
 
+mod grid;
 mod ultimate;
