@@ -19,6 +19,9 @@ mod ultimate;
 
 pub use budget::Budget;
 pub use level::{BadLevel, Level};
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub use ultimate::lab;
 
 use crate::engine::{At, Engine, MoveStrategy, Shape};
 use budget::Meter;

@@ -14,6 +14,8 @@ const LEAST_MEMORY: usize = 1 << 20;
 /// Nodes are numbered in 32 bits.
 const MOST_NODES: usize = 1 << 30;
 
+const COPIES_BETWEEN_CHECKS: usize = 4096;
+
 /// Board × cells in a board + cell.
 pub type Move = u16;
 
@@ -40,9 +42,6 @@ pub trait Judge: Send {
 pub struct Tuning {
     /// How much a move gains from being little tried.
     pub exploration: f32,
-    /// With `None` a position is worth the mean of all that was found below it. Otherwise it is
-    /// worth its best move, and closes at least this share of the gap to it on each visit.
-    pub greed: Option<f32>,
     /// How much the final choice prefers a move for having been searched more.
     pub trust: f32,
 }
@@ -75,8 +74,8 @@ impl Tree {
     }
 
     /// Makes the position after `moves` the root, and keeps what is known below it: the levels
-    /// nearest to it, up to half of the memory.
-    pub fn advance(&mut self, moves: impl IntoIterator<Item = Move>) {
+    /// nearest to it, up to half of the memory, and only as many as `meter` leaves time for.
+    pub fn advance(&mut self, moves: impl IntoIterator<Item = Move>, meter: &Meter) {
         let follow =
             |node: usize, mv| self.nodes[node].children()?.find(|&c| self.nodes[c].mv() == mv);
         let root = moves.into_iter().try_fold(0, follow);
@@ -90,15 +89,18 @@ impl Tree {
             copy
         };
         let mut kept = vec![copy(&self.nodes[root])];
-        let mut next = 0;
+        let (mut next, mut room) = (0, self.nodes.len() / 2);
         while let Some(parent) = kept.get_mut(next) {
             let old = parent.children();
             *parent = parent.leaf();
-            if let Some(old) = old.filter(|old| kept.len() + old.len() <= self.nodes.len() / 2) {
+            if let Some(old) = old.filter(|old| kept.len() + old.len() <= room) {
                 kept[next].adopt(kept.len()..kept.len() + old.len());
                 kept.extend(self.nodes[old].iter().map(copy));
             }
             next += 1;
+            if next % COPIES_BETWEEN_CHECKS == 0 && meter.is_spent(0) {
+                room = 0;
+            }
         }
         self.used = kept.len().into();
         self.nodes.iter().zip(kept).for_each(|(slot, node)| slot.set(node));
@@ -108,12 +110,12 @@ impl Tree {
     pub fn search<J: Judge>(
         &self,
         root: &J::Position,
-        judges: Vec<J>,
+        judges: impl Iterator<Item = J>,
         tuning: Tuning,
         meter: &Meter,
         whim: impl FnMut() -> f32,
     ) -> Verdict {
-        let mut walkers = judges.into_iter().map(|judge| Walker::new(self, root, judge, tuning));
+        let mut walkers = judges.map(|judge| Walker::new(self, root, judge, tuning));
         let mut first = walkers.next().expect("a search has a judge");
         let steps = AtomicU64::new(1);
         first.step(&[]);

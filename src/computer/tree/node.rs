@@ -71,10 +71,10 @@ impl Node {
         self.proof().map_or_else(|| f32::from_bits(self.value.load(Relaxed)), Proof::value)
     }
 
-    /// Moves the value this share of the way to `target`.
-    pub fn learn(&self, target: f32, share: f32) {
-        let value = f32::from_bits(self.value.load(Relaxed));
-        self.value.store((value + (target - value) * share).to_bits(), Relaxed);
+    /// Keeps the value the mean of what each visit found.
+    pub fn learn(&self, found: f32) {
+        let mean = f32::from_bits(self.value.load(Relaxed));
+        self.value.store((mean + (found - mean) / self.visits() as f32).to_bits(), Relaxed);
     }
 
     pub fn visits(&self) -> u32 {

@@ -94,29 +94,18 @@ impl<'a, J: Judge> Walker<'a, J> {
     fn back_up(&self, mut value: f32) {
         let mut may_prove = true;
         for node in self.path.iter().rev() {
-            let children = &self.tree.nodes[node.children().unwrap_or_default()];
-            let proof = may_prove.then(|| prove(children)).flatten();
+            let children = || &self.tree.nodes[node.children().unwrap_or_default()];
+            let proof = may_prove.then(children).and_then(prove);
             may_prove = proof.is_some();
-            let mean_share = (node.visits() as f32).recip();
-            match (proof, self.tuning.greed) {
-                (Some(proof), _) => {
-                    node.prove(proof);
-                    value = -node.value();
-                }
-                (None, None) => node.learn(-value, mean_share),
-                (None, Some(greed)) => {
-                    let best = children.iter().map(Node::value).fold(-1.0, larger);
-                    node.learn(-best, mean_share.max(greed));
-                }
+            if let Some(proof) = proof {
+                node.prove(proof);
+                value = proof.value();
+            } else {
+                value = -value;
+                node.learn(value);
             }
-            value = -value;
         }
     }
-}
-
-/// Quicker than `f32::max`, which looks for NaN.
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// What a position's moves prove for the side that moved into it.

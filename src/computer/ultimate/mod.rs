@@ -1,6 +1,12 @@
 //! The computer in ultimate games: what each level does, and the tree kept between moves.
 
-pub mod careless;
+mod careless;
+mod features;
+mod kernels;
+#[cfg(feature = "lab")]
+pub mod lab;
+mod learned;
+mod net;
 mod playouts;
 mod position;
 mod tables;
@@ -8,6 +14,9 @@ mod tables;
 use super::tree::{Tree, Tuning};
 use super::{Level, Meter, Rng, Thought};
 use crate::engine::{At, Engine, Shape, Variant};
+use kernels::Kernels;
+use learned::Learned;
+use playouts::{AnySize, Packed};
 use position::Position;
 use rand::{RngExt, SeedableRng};
 
@@ -17,34 +26,61 @@ const MOST_THREADS: usize = 256;
 const OPENING_WHIM: f32 = 0.03;
 const OPENING_PLIES: usize = 8;
 
+/// How a position's value is estimated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Weighing {
+    /// By a random game.
+    BlindPlayouts,
+    /// By a random game in which nobody overlooks a winning move.
+    SharpPlayouts,
+    /// By the learned evaluation.
+    Net,
+}
+
 /// A way of playing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
     /// The chance of a [`careless`] move, and its alertness.
     pub lapses: (f64, f64),
+    /// On 3×3 boards. Other sizes have only blind playouts.
+    pub weighing: Weighing,
+    /// The most that it searches.
     pub steps: u64,
     /// The most by which it misjudges a move, on a scale from -1 to 1.
     pub whim: f32,
+    /// Must suit what weighs positions.
     pub tuning: Tuning,
 }
 
 impl Style {
+    /// The style of a level.
     pub fn of(level: Level, variant: Variant) -> Self {
         let by_playouts = |lapses, steps| Style {
             lapses: (lapses, 1.0),
+            weighing: Weighing::SharpPlayouts,
             steps,
             whim: 0.0,
             tuning: playouts::TUNING,
         };
+        let by_net = |whim, steps| Style {
+            weighing: Weighing::Net,
+            whim,
+            tuning: learned::TUNING,
+            ..by_playouts(0.0, steps)
+        };
         match (level.get(), is_packed(variant)) {
             (1, _) => Style { lapses: (1.0, 0.4), ..by_playouts(1.0, 1) },
-            (2, _) => by_playouts(0.6, 40),
+            (2, _) => Style { weighing: Weighing::BlindPlayouts, ..by_playouts(0.6, 40) },
             (3, _) => by_playouts(0.3, 150),
-            (4, _) => by_playouts(0.1, 600),
-            (5, _) => by_playouts(0.0, 1_000),
-            (6, _) => by_playouts(0.0, 3_000),
-            (7, _) => by_playouts(0.0, 10_000),
-            (_, _) => by_playouts(0.0, u64::MAX),
+            (4, _) => by_playouts(0.13, 450),
+            (5, true) => by_net(0.12, 1),
+            (6, true) => by_net(0.07, 8),
+            (7, true) => by_net(0.02, 150),
+            (_, true) => by_net(0.0, u64::MAX),
+            (5, false) => by_playouts(0.0, 1_000),
+            (6, false) => by_playouts(0.0, 3_000),
+            (7, false) => by_playouts(0.0, 10_000),
+            (_, false) => by_playouts(0.0, u64::MAX),
         }
     }
 }
@@ -56,6 +92,7 @@ fn is_packed(variant: Variant) -> bool {
 pub struct Searcher {
     memory: usize,
     threads: usize,
+    kernels: Kernels,
     /// Made on first use.
     tree: Option<Tree>,
     /// What the tree is about: who searched which game, after which moves.
@@ -64,7 +101,7 @@ pub struct Searcher {
 
 impl Searcher {
     pub fn new(memory: usize) -> Self {
-        Self { memory, threads: 1, tree: None, root: None }
+        Self { memory, threads: 1, kernels: Kernels::fastest(), tree: None, root: None }
     }
 
     pub fn set_threads(&mut self, threads: usize) {
@@ -97,17 +134,24 @@ impl Searcher {
         }
         let threads = if style.steps == u64::MAX { self.threads } else { 1 };
         let rngs: Vec<_> = (0..threads).map(|_| Rng::from_rng(rng)).collect();
-        let rngs = rngs.into_iter();
+        let (rngs, kernels) = (rngs.into_iter(), self.kernels);
         let (meter, tuning) = (&meter.capped(style.steps), style.tuning);
         let opening_whim = if game.moves().len() < OPENING_PLIES { OPENING_WHIM } else { 0.0 };
         let whim = || style.whim.max(opening_whim) * rng.random_range(-1.0..=1.0);
 
-        let tree = self.tree_for(game, style);
-        let verdict = match is_packed(game.variant()).then(|| Position::of(game)) {
-            Some(root) => {
-                tree.search(&root, rngs.map(playouts::Packed).collect(), tuning, meter, whim)
+        let tree = self.tree_for(game, style, meter);
+        let packed = is_packed(game.variant()).then(|| Position::of(game));
+        let verdict = match packed.as_ref().map(|root| (root, style.weighing)) {
+            Some((root, Weighing::Net)) => {
+                tree.search(root, rngs.map(|_| Learned::new(root, kernels)), tuning, meter, whim)
             }
-            None => tree.search(game, rngs.map(playouts::AnySize).collect(), tuning, meter, whim),
+            Some((root, Weighing::SharpPlayouts)) => {
+                tree.search(root, rngs.map(Packed::<true>), tuning, meter, whim)
+            }
+            Some((root, Weighing::BlindPlayouts)) => {
+                tree.search(root, rngs.map(Packed::<false>), tuning, meter, whim)
+            }
+            None => tree.search(game, rngs.map(AnySize), tuning, meter, whim),
         };
         Thought {
             at: playouts::to_at(game, verdict.mv),
@@ -117,12 +161,12 @@ impl Searcher {
         }
     }
 
-    fn tree_for(&mut self, game: &Engine, style: Style) -> &Tree {
+    fn tree_for(&mut self, game: &Engine, style: Style, meter: &Meter) -> &Tree {
         let tree = self.tree.get_or_insert_with(|| Tree::new(self.memory));
         let old = self.root.replace((style, game.variant(), game.moves().to_vec()));
         let same_game = old.filter(|old| (old.0, old.1) == (style, game.variant()));
         match same_game.and_then(|(.., moves)| game.moves().strip_prefix(&moves[..])) {
-            Some(since) => tree.advance(since.iter().map(|&at| playouts::to_move(game, at))),
+            Some(since) => tree.advance(since.iter().map(|&at| playouts::to_move(game, at)), meter),
             None => tree.clear(),
         }
         tree

@@ -6,12 +6,12 @@ use crate::computer::{Proof, Rng};
 use crate::engine::{At, Engine, Mark, Status};
 use rand::seq::{IndexedRandom, SliceRandom};
 
-pub const TUNING: Tuning = Tuning { exploration: 1.0, greed: None, trust: 0.5 };
+pub const TUNING: Tuning = Tuning { exploration: 1.0, trust: 0.5 };
 
-/// For 3×3 boards.
-pub struct Packed(pub Rng);
+/// For 3×3 boards. If `SHARP`, its playouts never overlook a move that wins the game.
+pub struct Packed<const SHARP: bool>(pub Rng);
 
-impl Judge for Packed {
+impl<const SHARP: bool> Judge for Packed<SHARP> {
     type Position = Position;
 
     fn play(position: &mut Position, mv: Move) {
@@ -24,7 +24,7 @@ impl Judge for Packed {
         });
         // Untried moves are taken in order, and a short search must not favour the top left.
         children.shuffle(&mut self.0);
-        position.play_out::<true>(&mut self.0)
+        position.play_out::<SHARP>(&mut self.0)
     }
 }
 
