@@ -184,3 +184,21 @@ fn a_beginner_beats_level_one_and_loses_to_level_five() {
     assert!(wins_against(1, 30) >= 22);
     assert!(wins_against(5, 10) <= 1);
 }
+
+#[test]
+fn a_proven_draw_does_not_keep_the_other_moves_from_being_proven() {
+    let mut rng = StdRng::seed_from_u64(7);
+    let endings = std::iter::repeat_with(|| ending("ultimate", 5, &mut rng));
+    let free_cells = |game: &Engine| {
+        let boards = game.as_ultimate().unwrap().boards().enumerate();
+        let open = boards.filter(|(_, status)| !status.is_over());
+        open.map(|(board, _)| (0..9).filter(|&cell| game.get(board, cell).is_none()).count())
+            .sum::<usize>()
+    };
+    for game in
+        endings.filter(|game| free_cells(game) <= 7 && game.legal_moves().len() > 1).take(40)
+    {
+        let thought = computer(8, 1).think(&game, &Budget::nodes(10_000)).unwrap();
+        assert!(thought.proof.is_some(), "{:?}", game.moves());
+    }
+}

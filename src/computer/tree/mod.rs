@@ -148,11 +148,15 @@ impl Tree {
 
 /// The quickest win, or else the best move that is not lost, or else the slowest loss.
 fn choose<'a>(moves: &'a [Node], whims: &[f32], trust: f32) -> &'a Node {
+    let weight = |node: &Node| trust * (node.visits() as f32).ln();
+    let most_weight = moves.iter().map(weight).fold(0.0, f32::max);
     let merit = |(node, whim): &(&Node, &f32)| match node.proof() {
         Some(Proof::Win { plies }) => 2_000.0 - plies as f32,
         Some(Proof::Loss { plies }) => plies as f32 - 2_000.0,
+        // Among draws, the one that took longest to prove is the easiest to go wrong in.
+        Some(Proof::Draw) => most_weight + weight(node) / 100.0,
         _ if node.visits() == 0 => **whim - 100.0,
-        _ => node.value() + **whim + trust * (node.visits() as f32).ln(),
+        _ => node.value() + **whim + weight(node),
     };
     let best = moves.iter().zip(whims).max_by(|a, b| merit(a).total_cmp(&merit(b)));
     best.expect("the game is not over").0

@@ -24,7 +24,8 @@ pub struct Walker<'a, J: Judge> {
     root: &'a J::Position,
     judge: J,
     tuning: Tuning,
-    path: Vec<&'a Node>,
+    /// Each node passed, and the least that its side to move is sure of.
+    path: Vec<(&'a Node, f32)>,
     children: Vec<Child>,
 }
 
@@ -43,27 +44,32 @@ impl<'a, J: Judge> Walker<'a, J> {
             if node.proof().is_some() {
                 break node.value();
             }
-            self.path.push(node);
             let Some(children) = node.children() else {
+                self.path.push((node, -1.0));
                 match self.expand(node, &position) {
                     Some(value) => break value,
                     None => return,
                 }
             };
-            node = self.select(node, &nodes[children], std::mem::take(&mut whims));
+            let (child, floor) = self.select(node, &nodes[children], std::mem::take(&mut whims));
+            self.path.push((node, floor));
+            node = child;
             J::play(&mut position, node.mv());
         };
         self.back_up(found);
     }
 
-    fn select(&self, parent: &Node, children: &'a [Node], whims: &[f32]) -> &'a Node {
+    /// The open move that promises most, and the value of the best proven one. There is nothing to
+    /// learn below a proven move, and choosing it would keep the others from being proven.
+    fn select(&self, parent: &Node, children: &'a [Node], whims: &[f32]) -> (&'a Node, f32) {
         let table = &*BY_VISITS;
         let look_up =
             |visits: u32| table.get(visits as usize).copied().unwrap_or_else(|| by_visits(visits));
         let reach = self.tuning.exploration * look_up(parent.visits()).0;
-        let (mut best, mut best_promise) = (0, f32::MIN);
+        let (mut best, mut best_promise, mut floor) = (0, f32::MIN, -1.0_f32);
         for (index, child) in children.iter().enumerate() {
-            if matches!(child.proof(), Some(Proof::Loss { .. })) {
+            if let Some(proof) = child.proof() {
+                floor = floor.max(proof.value());
                 continue;
             }
             let whim = whims.get(index).unwrap_or(&0.0);
@@ -72,7 +78,7 @@ impl<'a, J: Judge> Walker<'a, J> {
                 (best, best_promise) = (index, promise);
             }
         }
-        &children[best]
+        (&children[best], floor)
     }
 
     /// Gives a value for the side that is to move there, or nothing if another thread has the leaf
@@ -93,7 +99,7 @@ impl<'a, J: Judge> Walker<'a, J> {
     /// `value` is for the side to move at the last node of the path.
     fn back_up(&self, mut value: f32) {
         let mut may_prove = true;
-        for node in self.path.iter().rev() {
+        for &(node, floor) in self.path.iter().rev() {
             let children = || &self.tree.nodes[node.children().unwrap_or_default()];
             let proof = may_prove.then(children).and_then(prove);
             may_prove = proof.is_some();
@@ -101,7 +107,7 @@ impl<'a, J: Judge> Walker<'a, J> {
                 node.prove(proof);
                 value = proof.value();
             } else {
-                value = -value;
+                value = -value.max(floor);
                 node.learn(value);
             }
         }
