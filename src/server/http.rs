@@ -2,8 +2,8 @@
 
 use super::gate::{Full, Pass};
 use super::hub::Hub;
-use super::{connection, room, time};
-use crate::protocol::{ErrorCode, Event, Refusal, RoomCode};
+use super::{connection, room, time, web};
+use crate::protocol::{ErrorCode, Event, Refusal};
 use crate::store::Write;
 use axum::body::{Body, Bytes};
 use axum::extract::{Path, Request, State};
@@ -30,34 +30,13 @@ pub struct Peer {
 }
 
 pub fn router(hub: &Arc<Hub>) -> Router {
-    Router::new()
-        .route("/", get(front))
-        .route("/r/{room}", get(invitation))
+    web::routes()
         .route("/ws", get(upgrade))
         .route("/api/games/{room}", get(game))
         .route("/healthz", get(health).layer(Extension(Arc::new(LastProbe::default()))))
         .route("/metrics", get(metrics))
         .fallback(async || (StatusCode::NOT_FOUND, "There is nothing at this address.\n"))
         .with_state(Arc::clone(hub))
-}
-
-async fn front() -> &'static str {
-    "This is a Ninefold server, for ultimate tic-tac-toe.\n\n\
-     To play, run:  ninefold --server ADDRESS play\n\
-     ADDRESS is the address of this page.\n"
-}
-
-async fn invitation(Path(room): Path<String>) -> Response {
-    let Ok(room) = room.parse::<RoomCode>() else {
-        return (StatusCode::NOT_FOUND, "That is not the link of a game.\n").into_response();
-    };
-    let text = format!(
-        "This is the link of the Ninefold game {room}.\n\n\
-         To play, run:   ninefold join LINK\n\
-         To watch, run:  ninefold watch LINK\n\
-         LINK is the address of this page.\n"
-    );
-    text.into_response()
 }
 
 async fn upgrade(

@@ -18,6 +18,7 @@ mod switchboard;
 mod time;
 mod token;
 mod uptime;
+mod web;
 
 use crate::store::{Backend, Memory, OpenError, Sqlite};
 use clap::Parser;

@@ -76,11 +76,13 @@ impl Room {
                 return Err(unavailable());
             }
         }
+        let seated = game.referee.seat_of(guest.person.id).and_then(|you| game.referee.person(you));
+        let renamed = seated.is_some_and(|seated| seated.name != guest.person.name);
         let you = game.referee.sit(now, &guest.person)?;
         let records = self.commit().await?;
         self.admit(&guest, Some(you));
         if records.is_empty() {
-            self.tell_arrival(|member| member.conn == guest.conn);
+            self.tell_arrival(|member| renamed || member.conn == guest.conn);
         } else {
             self.tell_lobby_of_start();
             self.tell_arrival(everyone);

@@ -1,0 +1,52 @@
+// What this browser remembers: who the player is, and their choices.
+
+/** The server's address, with its sub-path. This file is served from `assets/`. */
+export const ROOT = new URL("..", import.meta.url);
+
+/** Stands in where the browser refuses storage, for as long as the page is open. */
+const unsaved = new Map();
+
+/** @typedef {"localStorage" | "sessionStorage"} Area */
+
+/** @param {string} name */
+const keyOf = (name) => `ninefold ${ROOT.pathname} ${name}`;
+
+/**
+ * @param {string} name
+ * @param {Area} area
+ * @returns {string}
+ */
+export function recall(name, area = "localStorage") {
+  try {
+    return unsaved.get(area + name) ?? window[area].getItem(keyOf(name)) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ * @param {Area} area
+ */
+export function remember(name, value, area = "localStorage") {
+  try {
+    window[area].setItem(keyOf(name), value);
+  } catch {
+    unsaved.set(area + name, value);
+  }
+}
+
+/**
+ * All tabs are one player, but for a tab that has asked to be a second one.
+ * @returns {Area}
+ */
+export function identityArea() {
+  return recall("second", "sessionStorage") ? "sessionStorage" : "localStorage";
+}
+
+export function becomeSecondPlayer() {
+  remember("second", "yes", "sessionStorage");
+  remember("token", "", "sessionStorage");
+  remember("name", "", "sessionStorage");
+}

@@ -1,0 +1,112 @@
+// The game in words.
+
+import { transpose } from "./rules.js";
+
+/** @import { At, Clock, Mark, Room, Shape, Terms } from "./protocol.js" */
+
+const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
+  ["left", "centre", "right"].map((col) => `${row} ${col}`.replace("middle centre", "centre")),
+);
+
+/** @type {(mark: Mark) => string} */
+export const letter = (mark) => mark.toUpperCase();
+
+/** @type {(col: number) => string} */
+export const file = (col) => String.fromCharCode("a".charCodeAt(0) + col);
+
+/**
+ * @param {Shape} shape
+ * @param {At} at
+ */
+export function square(shape, at) {
+  const [row, col] = transpose(shape, at);
+  return `${file(col)}${row + 1}`;
+}
+
+/**
+ * @param {Shape} shape
+ * @param {number | null | undefined} board
+ */
+export function place(shape, board) {
+  if (shape.kind === "grid") return "";
+  if (board === null || board === undefined) return "any open board";
+  if (shape.n === 3) return `the ${PLACES[board]} board`;
+  return `the board from ${square(shape, [board, 0])} to ${square(shape, [board, shape.n ** 2 - 1])}`;
+}
+
+/** @param {number} ms */
+export function time(ms) {
+  if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
+  const seconds = Math.floor(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
+
+/** @param {Clock} clock */
+function control({ initial_ms, increment_ms }) {
+  const initial = initial_ms % 60_000 ? `${initial_ms / 1000} s` : `${initial_ms / 60_000} min`;
+  return increment_ms ? `${initial} + ${increment_ms / 1000} s` : initial;
+}
+
+/** @type {(variant: string) => string} */
+export const title = (variant) => variant[0].toUpperCase() + variant.slice(1);
+
+/** @param {Terms} terms */
+export function terms({ variant, clock, rated }) {
+  return `${title(variant)}, ${clock ? control(clock) : "no clock"}${rated ? ", rated" : ""}`;
+}
+
+/**
+ * @param {string} variant
+ * @param {Shape} shape
+ */
+export function rules(variant, shape) {
+  const lines =
+    shape.kind === "ultimate"
+      ? [
+          "The cell that you pick sends your opponent to the small board in the same position.",
+          "If that board is won or full, they may play in any open one.",
+          `${shape.k} in a row wins a small board, and ${shape.k} small boards in a row win the game.`,
+        ]
+      : [
+          "X starts, and you take turns to mark a free cell.",
+          `${shape.k} in a row wins: across, down or diagonally.`,
+        ];
+  if (variant.includes(":count")) lines.push("If nobody gets a line, whoever has won more boards wins.");
+  if (variant.includes(":exact")) lines.push(`A run longer than ${shape.k} does not win.`);
+  if (variant.includes(":early")) lines.push("It is a draw as soon as no line can be made.");
+  return lines;
+}
+
+/**
+ * Who won, and why.
+ * @param {Room} room
+ * @returns {[string, string]}
+ */
+export function outcome({ result, reason, you, shape }) {
+  if (result === "aborted") {
+    return [
+      "Aborted",
+      reason === "abandoned" ? "A move did not come in time." : "A player left before the game began.",
+    ];
+  }
+  if (result !== "x" && result !== "o") {
+    /** @type {Record<string, string>} */
+    const reasons = {
+      agreement: "Both players agreed.",
+      no_line_left: "No line can be made.",
+      count: "Both won as many boards.",
+    };
+    return ["Draw", reasons[reason ?? ""] ?? "No move is left."];
+  }
+  const lost = you !== null && you !== result;
+  const loser = lost ? "You" : result === "x" ? "O" : "X";
+  /** @type {Record<string, string>} */
+  const reasons = {
+    line: `${shape.k} ${shape.kind === "ultimate" ? "boards " : ""}in a row.`,
+    count: "More boards won.",
+    resignation: `${loser} resigned.`,
+    timeout: `${loser} ran out of time.`,
+    abandoned: `${loser} left the game.`,
+  };
+  return [you === result ? "You win!" : `${letter(result)} wins`, reasons[reason ?? ""] ?? ""];
+}

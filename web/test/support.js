@@ -1,0 +1,135 @@
+// The real server and client, which `cargo build` must have made, and Chromium from the PATH.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const REPOSITORY = resolve(import.meta.dirname, "../..");
+const BINARIES = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+
+/** A game of ultimate that O wins. */
+export const MOVES = readFileSync(join(REPOSITORY, "client/tests/data/ultimate-moves.txt"), "utf8")
+  .trim()
+  .split("\n");
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+/** Resolves to loopback, but is no secure context: a home network's plain HTTP, as browsers see it. */
+export const HOME_NETWORK = "ninefold.test";
+
+const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+assert.ok(executablePath, "put chromium on the PATH, or name a browser in CHROMIUM");
+const browser = await chromium.launch({
+  executablePath,
+  args: [`--host-resolver-rules=MAP ${HOME_NETWORK} 127.0.0.1`],
+});
+after(() => browser.close());
+
+/** A child process, in a folder of its own unless it is given one. */
+export function run(t, binary, args, folder = mkdtempSync(join(tmpdir(), "ninefold-"))) {
+  const env = { XDG_CONFIG_HOME: folder, NINEFOLD_LOG: "warn" };
+  const child = spawn(join(BINARIES, binary), args, { cwd: folder, env, stdio: ["pipe", "pipe", "inherit"] });
+  const closed = once(child, "close");
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const kill = () => (child.kill("SIGKILL"), closed);
+  t.after(() => kill().then(() => rmSync(folder, { recursive: true, force: true })));
+  /** The rest of the next line that starts with `prefix`. */
+  const line = async (prefix) => {
+    for (;;) {
+      const { value, done } = await lines.next();
+      assert.ok(!done, `${binary} never printed ${prefix}`);
+      if (value.startsWith(prefix)) return value.slice(prefix.length);
+    }
+  };
+  return { child, folder, kill, line };
+}
+
+export async function startServer(t, ...flags) {
+  let server = run(t, "ninefold-server", ["--listen", "127.0.0.1:0", ...flags]);
+  const address = await server.line("listening on http://");
+  return {
+    url: `http://${address}/`,
+    port: Number(address.split(":")[1]),
+    kill: () => server.kill(),
+    restart() {
+      server = run(t, "ninefold-server", ["--listen", address, ...flags], server.folder);
+      return server.line("listening on");
+    },
+  };
+}
+
+/** A new person's browser. The test fails on any script error or breach of the security policy. */
+export async function visit(t, url, options = {}) {
+  const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on(
+    "console",
+    (message) => /Content.Security.Policy|Trusted/i.test(message.text()) && faults.push(message.text()),
+  );
+  context.on(
+    "request",
+    (request) => new URL(request.url()).host === new URL(url).host || faults.push(request.url()),
+  );
+  t.after(() => context.close().then(() => assert.deepEqual(faults, [])));
+  const page = await context.newPage();
+  await open(page, url);
+  return page;
+}
+
+export async function open(page, url) {
+  await page.goto(url);
+  await shows(page, "#connection", /^Connected/);
+}
+
+export function shows(page, selector, hasText) {
+  return page.locator(selector, { hasText }).waitFor();
+}
+
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+export function cell(page, square) {
+  return page.locator(`#board [data-square="${square}"]`);
+}
+
+/** Makes an invitation as X, and gives its link. */
+export async function invite(page, { variant = "ultimate", clock = "" } = {}) {
+  await page.selectOption("#variant", variant);
+  await page.selectOption("#clock", clock);
+  await page.selectOption("#side", "x");
+  await press(page, "Invite a friend");
+  await page.locator("#link").waitFor();
+  return page.inputValue("#link");
+}
+
+/** X's and O's pages, at the start of a game. */
+export async function startGame(t, server, terms, options) {
+  const x = await visit(t, server.url, options);
+  const o = await visit(t, await invite(x, terms), options);
+  await shows(x, "#status", "Your move");
+  return [x, o];
+}
+
+/** The pages take turns. Playwright waits until a cell may be played. */
+export async function play(pages, squares) {
+  for (const [ply, square] of squares.entries()) await cell(pages[ply % pages.length], square).click();
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run()");
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+}
