@@ -157,6 +157,8 @@ export class Board {
    * @param {KeyboardEvent} event
    */
   #step(from, event) {
+    // The focus moves to each new turn's board, where a held key would play on.
+    if (event.repeat && event.key === "Enter") return event.preventDefault();
     const arrow = ARROWS[event.key];
     if (!arrow || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

@@ -55,7 +55,22 @@ export function refill(element, source, build) {
   const key = JSON.stringify(source);
   if (drawnFrom.get(element) === key) return;
   drawnFrom.set(element, key);
+  const focused = element.querySelector(":focus");
   element.replaceChildren(...build());
+  if (focused) refocus(element, focused);
+}
+
+/**
+ * Focus that is lost sends a keyboard back to the top of the page. It goes to the same button if
+ * that is still there, and otherwise to the screen's heading.
+ * @param {Element} element
+ * @param {Element} old
+ */
+function refocus(element, old) {
+  /** @type {(button: Element) => string | null} */
+  const name = (button) => button.ariaLabel ?? button.textContent;
+  const twin = [...element.querySelectorAll("button")].find((button) => name(button) === name(old));
+  (twin ?? element.closest("main > div")?.querySelector("h1"))?.focus({ preventScroll: true });
 }
 
 /**

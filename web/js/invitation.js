@@ -4,11 +4,12 @@ import { byId, setText } from "./dom.js";
 import { ROOT } from "./storage.js";
 
 /** Most link previews run no script. Those that do, and crawlers, nearly all say what they are. */
-const ROBOT = /(?<!cu)bot\b|crawl|spider|preview|externalhit|lighthouse|inspectiontool/i;
+const ROBOT = /bot\b|crawl|spider|preview|externalhit|lighthouse|inspectiontool/i;
 
 /** A page that is only being loaded ahead of time is hidden. */
 export function isWatchedByAPerson() {
-  return !document.hidden && !ROBOT.test(navigator.userAgent);
+  // Cubot makes phones.
+  return !document.hidden && !ROBOT.test(navigator.userAgent.replace(/cubot/i, ""));
 }
 
 /**

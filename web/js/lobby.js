@@ -1,7 +1,7 @@
 // The first screen: starting a game, and what others are doing.
 
 import { Board } from "./board.js";
-import { byId, make, notify, refill, setText } from "./dom.js";
+import { announce, byId, make, notify, refill, setText } from "./dom.js";
 import { replay } from "./rules.js";
 import { recall, remember } from "./storage.js";
 import * as words from "./words.js";
@@ -52,7 +52,7 @@ export class LobbyScreen {
   }
 
   close() {
-    this.#setSeeking(null);
+    if (this.#seeking) this.#cancel();
     byId("lobby").hidden = true;
     // A `list` that does not follow ends the following.
     this.#app.connection.ask({ type: "list" });
@@ -72,6 +72,7 @@ export class LobbyScreen {
         if (this.#seeking) this.#seeking = { ...this.#seeking, variant: message.variant };
         break;
       case "room":
+        this.#setSeeking(null);
         return this.#app.enter(message.room, message);
       case "cancelled":
         return this.#cancelled(message.reason);
@@ -140,8 +141,7 @@ export class LobbyScreen {
     if (!changed) return;
     clearTimeout(this.#offerTimer);
     byId("seek-computer").hidden = true;
-    if (terms)
-      this.#offerTimer = setTimeout(() => (byId("seek-computer").hidden = false), OFFER_COMPUTER_AFTER_MS);
+    if (terms) this.#offerTimer = setTimeout(offerComputer, OFFER_COMPUTER_AFTER_MS);
     byId(terms ? "cancel" : "play").focus();
   }
 
@@ -181,6 +181,11 @@ export class LobbyScreen {
   async #switchTo(terms) {
     if (!this.#seeking || (await this.#cancel())) this.#seek(terms);
   }
+}
+
+function offerComputer() {
+  byId("seek-computer").hidden = false;
+  announce("Nobody has come yet. You can play the computer instead.");
 }
 
 /** @returns {Terms} */

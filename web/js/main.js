@@ -21,7 +21,7 @@ export class App {
     byId("home").onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      this.leave("");
+      this.leave();
     };
     byId("rename").onclick = () => this.#rename();
     // The page's own links are relative, and its address is about to change.
@@ -40,12 +40,20 @@ export class App {
     this.#route(snapshot);
   }
 
-  /** @param {string} why */
-  leave(why) {
+  leave() {
     if (location.href !== ROOT.href) history.pushState(null, "", ROOT);
     this.#route();
-    notify(why);
     byId("lobby-title").focus();
+  }
+
+  /**
+   * Takes a dead link out of the history, or Back would only lead to it again.
+   * @param {string} why
+   */
+  turnAway(why) {
+    history.replaceState(null, "", ROOT);
+    this.leave();
+    notify(why);
   }
 
   becomeSomeoneElse() {

@@ -56,6 +56,8 @@ export class RoomScreen {
     clearInterval(this.#ticker);
     byId("room").hidden = true;
     byId("chat").replaceChildren();
+    refill(byId("offers"), null, () => []);
+    byId("resign-dialog", HTMLDialogElement).close();
     document.onkeydown = null;
     this.#app.connection.ask({ type: "leave", room: this.#code });
   }
@@ -65,7 +67,10 @@ export class RoomScreen {
     if (message.type === "welcome") return void this.#enter();
     if (message.type === "room") {
       if (message.room === this.#game?.room.next) return this.#app.enter(message.room, message);
-      return message.room === this.#code ? this.#replace(message) : undefined;
+      if (message.room === this.#code) return this.#replace(message);
+      // A pairing can beat the `cancel` that leaving the lobby sent.
+      const goThere = { label: "Go to your game", run: () => this.#app.enter(message.room) };
+      return message.you && message.abort_in_ms ? notify("You have an opponent.", goThere) : undefined;
     }
     if (!this.#game || !("room" in message) || message.room !== this.#code || message.type === "error")
       return;
@@ -83,7 +88,7 @@ export class RoomScreen {
     if (this.#closed || refusal?.code === "offline") return;
     if (refusal && PASSING.includes(refusal.code))
       return void setTimeout(() => this.#closed || this.#enter(), RETRY_MS);
-    if (refusal) return this.#app.leave(refusal.message);
+    if (refusal) return this.#app.turnAway(refusal.message);
     const { status, you } = this.#game?.room ?? {};
     if (status === "waiting" && you && recall("entered", "sessionStorage") !== this.#code) {
       const run = () => this.#app.becomeSomeoneElse();
@@ -107,7 +112,7 @@ export class RoomScreen {
       claim: () => this.#act({ type: "claim" }),
       resign: () => this.#resign(),
       follow: () => this.#app.enter(this.#game?.room.next ?? this.#code),
-      leave: () => this.#app.leave(""),
+      leave: () => this.#app.leave(),
       first: () => this.#step(() => 0),
       back: () => this.#step((shown) => shown - 1),
       forward: () => this.#step((shown) => shown + 1),
@@ -300,6 +305,10 @@ export class RoomScreen {
         line: room.line,
       };
       this.#board?.show({ ...live, turn: status === "playing" ? turn : null });
+    }
+    // What was asked as "Abort?" must not be carried out as a resignation.
+    if (status === "over" || byId("resign-yes").textContent !== panel.resignation(room).label) {
+      byId("resign-dialog", HTMLDialogElement).close();
     }
     byId("invitation").hidden = status !== "waiting" || !you;
     if (status === "waiting") drawInvitation(room.room, this.#app.connection.welcome?.url);

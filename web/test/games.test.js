@@ -205,3 +205,32 @@ test("two tabs are told that they are one player, and offered the other side", a
   await press(host, "Be a second player here");
   await shows(third, "#far-seat", "online");
 });
+
+test("leaving the lobby to watch ends the wait for an opponent", async (t) => {
+  const server = await startServer(t);
+  await startGame(t, server);
+  const [seeker, onlooker] = [await visit(t, server.url), await visit(t, server.url)];
+  await press(seeker, "Play now");
+  await shows(onlooker, "#seeks", "1 waiting");
+  await seeker.getByRole("button", { name: /^Watch/ }).click();
+  await onlooker.locator("#seeks li").waitFor({ state: "detached" });
+});
+
+test("a question about aborting is withdrawn once the answer would resign", async (t) => {
+  const [x, o] = await startGame(t, await startServer(t));
+  await play([x], ["e5"]);
+  await press(x, "Abort");
+  await play([o], ["d4"]);
+  await x.locator("#resign-dialog").waitFor({ state: "hidden" });
+  await shows(x, "#status", "Your move");
+});
+
+test("holding Enter plays one move", async (t) => {
+  const [x, o] = await startGame(t, await startServer(t));
+  await x.keyboard.press("Tab");
+  await x.keyboard.down("Enter");
+  await play([o], ["d4"]);
+  await shows(x, "#status", "Your move, in the top left board");
+  await x.keyboard.down("Enter");
+  assert.match(await x.locator(":focus").getAttribute("aria-label"), /^a1, empty/);
+});
