@@ -2,11 +2,14 @@
 
 use crate::address::{Address, AddressError, RoomLink};
 use crate::bot::{Brain, Program, Settings};
+use crate::connection::Connection;
 use crate::moves;
+use crate::profile::{self, Profile, ProfileError};
 use crate::session::{Goal, Terms};
 use crate::table::{ComputerSeat, Table};
 use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use clap_complete::Shell;
 use ninefold::computer::{Computer, Level};
 use ninefold::engine::{Shape, Variant};
 use ninefold::protocol::{Clock, Side, clean_name, parse_variant};
@@ -26,7 +29,7 @@ pub struct Cli {
 
     /// Lines in and lines out, with no escape codes, for scripts and screen readers
     #[arg(long, global = true)]
-    plain: bool,
+    pub plain: bool,
 
     #[command(subcommand)]
     command: Option<Subcommands>,
@@ -81,6 +84,8 @@ enum Subcommands {
     Bot(BotArgs),
     /// The computer on standard input and output, speaking UGI
     Engine(EngineArgs),
+    /// Print a script that completes commands in your shell
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -214,6 +219,13 @@ pub enum Task {
     Online(Goal),
     Bot { name: String, settings: Settings, brain: Brain },
     Engine(Variant, Box<Computer>),
+    Completions(Shell),
+}
+
+pub fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "ninefold", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 /// The server and the player, where they are not the defaults.
@@ -226,6 +238,18 @@ pub struct Options {
 impl Options {
     pub fn address(&self) -> Address {
         self.server.clone().unwrap_or_default()
+    }
+
+    /// What links are built from, given the `url` of a `welcome`.
+    pub fn public_address(&self, url: Option<&str>) -> Address {
+        url.and_then(|url| url.parse().ok()).unwrap_or_else(|| self.address())
+    }
+
+    /// Blocks as [`Profile::open`] does.
+    pub fn connection(&self) -> Result<Connection, ProfileError> {
+        let server = self.address();
+        let profile = Profile::open(&profile::folder()?, self.name.as_deref(), &server)?;
+        Ok(Connection::new(server, self.name.clone(), profile))
     }
 
     /// A command line that reaches the same server as the same player.
@@ -264,6 +288,7 @@ impl Cli {
             }
             Some(Subcommands::Bot(args)) => return (args.into_task(options.name.clone()), options),
             Some(Subcommands::Engine(args)) => return (args.into(), options),
+            Some(Subcommands::Completions { shell }) => return (Task::Completions(shell), options),
             Some(Subcommands::Play(terms)) => Goal::Seek(terms.into()),
             Some(Subcommands::Invite { terms, side, unlisted }) => {
                 Goal::Invite { terms: terms.into(), side: side.into(), unlisted }

@@ -1,5 +1,6 @@
 //! One online game as this client knows it, kept up to date from the server's events.
 
+use crate::session::Terms;
 use ninefold::engine::{At, ByMark, Engine, IllegalMove, Mark, VariantError};
 use ninefold::protocol::{
     Clock, Ended, Moved, Offer, Outcome, Phase, Presence, Proposal, Reason, Room, RoomCode, Seat,
@@ -117,6 +118,10 @@ impl Game {
 
     pub fn remove_offer(&mut self, what: Proposal, by: Mark) {
         self.offers.retain(|offer| (offer.what, offer.by) != (what, by));
+    }
+
+    pub fn terms(&self) -> Terms {
+        Terms { variant: self.engine.variant(), clock: self.clock }
     }
 
     pub fn offers(&self) -> &[Offer] {

@@ -1,26 +1,51 @@
 //! `ninefold`, the terminal client.
 //!
-//! `plain` holds the line-by-line interface. The other modules know nothing of it, and serve any
-//! interface.
+//! `tui` holds the full-screen interface and `plain` the line-by-line one. The other modules know
+//! nothing of either, and serve both.
 
 mod address;
+mod advice;
 mod bot;
 mod cli;
 mod connection;
+mod exit;
 mod game;
 mod moves;
+mod phrases;
 mod plain;
 mod profile;
 mod session;
 mod socket;
 mod table;
 mod thinker;
+mod timer;
+mod tui;
 mod ugi;
 
 use clap::Parser;
+use cli::{Cli, Task};
+use exit::{Exit, Stop};
 use std::process::ExitCode;
+use tui::Start;
 
 fn main() -> ExitCode {
-    let (task, options) = cli::Cli::parse().into_task();
-    plain::run(task, &options)
+    exit::report(run(Cli::parse()))
+}
+
+fn run(cli: Cli) -> Result<(), Exit> {
+    let full_screen = !cli.plain && tui::is_possible();
+    let (task, options) = cli.into_task();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(Stop::Start)?;
+    let outcome = runtime.block_on(async {
+        match task {
+            Task::Lobby if full_screen => tui::run(Start::Lobby, options).await,
+            Task::Local(table) if full_screen => tui::run(Start::Local(table), options).await,
+            Task::Online(goal) if full_screen => tui::run(Start::Online(goal), options).await,
+            task => plain::run(task, &options).await,
+        }
+    });
+    // A name look-up that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
 }

@@ -78,6 +78,10 @@ impl Table {
         self.called = Some((outcome, Reason::Resignation));
     }
 
+    pub fn is_draw_offered(&self) -> bool {
+        self.draw_offered
+    }
+
     pub fn offer_draw(&mut self) -> DrawOffer {
         if self.computer.is_some() {
             DrawOffer::Declined

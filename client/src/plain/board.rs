@@ -1,10 +1,33 @@
 //! The board in ASCII.
 
+use crate::phrases::{board_name, square};
 use ninefold::engine::{Engine, Mark, Shape, Status};
+
+/// The board, its last move and which boards are taken. `who` names a side.
+pub fn position(engine: &Engine, who: impl Fn(Mark) -> String) -> String {
+    let mut lines = vec![String::new(), draw(engine)];
+    let boards: Vec<Status> = engine.as_ultimate().into_iter().flat_map(|g| g.boards()).collect();
+    for (status, label) in [
+        (Status::Won(Mark::X), "Boards won by X"),
+        (Status::Won(Mark::O), "Boards won by O"),
+        (Status::Draw, "Drawn boards"),
+    ] {
+        let taken = (0..boards.len()).filter(|&board| boards[board] == status);
+        let names: Vec<_> = taken.map(|board| board_name(engine.variant(), board)).collect();
+        if !names.is_empty() {
+            lines.push(format!("{label}: {}.", names.join(", ")));
+        }
+    }
+    if let Some(&at) = engine.moves().last() {
+        let mover = who(engine.turn().other());
+        lines.push(format!("{mover} played {}.", square(engine.variant(), at)));
+    }
+    lines.join("\n")
+}
 
 /// Draws the position with coordinates. The last move is in brackets. In an ultimate game `*`
 /// marks the board that must be played in, and a taken board has its owner on its top edge.
-pub fn draw(engine: &Engine) -> String {
+fn draw(engine: &Engine) -> String {
     let (rows, cols) = engine.variant().grid_size();
     let (block_rows, block_cols) = match engine.variant().shape() {
         Shape::Ultimate { n, .. } => (n, n),

@@ -1,11 +1,12 @@
 //! Drives a bot with a connection, its players and a timer, and writes its log.
 
-use super::online::{TurnedAway, sleep_until};
-use super::{Exit, Stop, interruptible, phrases, say};
+use super::{interruptible, say};
 use crate::bot::{Bot, Brain, Failure, Fault, Input, Output, Players, Report, Settings};
 use crate::connection::{Connection, Update};
+use crate::exit::{Exit, Stop, TurnedAway};
 use crate::game::Game;
-use crate::session::Terms;
+use crate::phrases;
+use crate::timer::sleep_until;
 use ninefold::protocol::printable;
 use std::time::Instant;
 
@@ -105,7 +106,7 @@ fn summary(game: &Game, fault: Option<Fault>) -> Option<String> {
     Some(format!(
         "Game {} ({}) as {you} against {}, {} moves. {}{}",
         game.code,
-        phrases::terms(Terms { variant: game.engine.variant(), clock: game.clock }),
+        phrases::terms(game.terms()),
         phrases::occupant(game.players[you.other()].as_ref()?),
         game.engine.moves().len(),
         phrases::result(&game.engine, outcome, reason),

@@ -1,9 +1,10 @@
 //! A look at the lobby.
 
-use super::online::TurnedAway;
-use super::{Exit, Stop, interruptible, phrases, say};
+use super::{interruptible, say};
 use crate::cli::Options;
 use crate::connection::{Connection, Update};
+use crate::exit::{Exit, Stop, TurnedAway};
+use crate::phrases;
 use crate::session::Terms;
 use ninefold::protocol::{Event, ListedSeek, Lobby, Phase, Request, Welcome, printable};
 
@@ -73,7 +74,7 @@ fn describe(welcome: &Welcome, lobby: &Lobby, options: &Options) -> String {
 }
 
 pub fn seek_row(seek: &ListedSeek, options: &Options) -> String {
-    let terms = Terms { variant: seek.variant, clock: seek.clock };
+    let terms = Terms::from(seek);
     let how = match seek.rated {
         true => "rated, which this client cannot play".to_owned(),
         false => options.command(&phrases::play_arguments(terms)),

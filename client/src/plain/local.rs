@@ -1,19 +1,21 @@
 //! A game with no server, in words.
 
-use super::{Exit, Stop, input, interruptible, phrases, say, words};
+use super::{board, input, interruptible, say, words};
+use crate::exit::{Exit, Stop};
 use crate::session::Command;
-use crate::table::{ComputerSeat, DrawOffer, Table};
+use crate::table::{DrawOffer, Table};
 use crate::thinker::Thinker;
+use crate::{advice, phrases};
 use ninefold::computer::{Budget, Computer, Level};
 use ninefold::engine::{At, Mark};
 use ninefold::protocol::Proposal;
 
 const ONLINE_ONLY: &str = "That word is for online games. Type help for those that work here.";
-const NO_OFFER: &str = "There is no such offer to answer.";
 
 pub async fn play(mut table: Table) -> Result<(), Exit> {
     interruptible(drive(&mut table)).await.map_err(|stop| {
-        let advice = (!matches!(stop, Stop::Output(_))).then(|| resume_advice(&table)).flatten();
+        let advice =
+            (!matches!(stop, Stop::Output(_))).then(|| advice::resume_table(&table)).flatten();
         Exit { stop, advice }
     })
 }
@@ -69,7 +71,7 @@ fn obey(table: &mut Table, command: Command) -> Option<String> {
         },
         Command::Help => {
             let words = table.computer().map_or(words::LOCAL_HELP, |_| words::COMPUTER_HELP);
-            format!("{}\n{words}", phrases::how_to_play(variant))
+            format!("{}\n{words}", words::how_to_play(variant))
         }
         Command::Board => position(table),
         Command::Resign => {
@@ -77,8 +79,12 @@ fn obey(table: &mut Table, command: Command) -> Option<String> {
             return None;
         }
         Command::Offer(Proposal::Undo) => match &table.undo()[..] {
-            [] => "There is no move to take back.".to_owned(),
-            taken => format!("Took back {}.\n{}", squares(table, taken, " and "), position(table)),
+            [] => phrases::NO_UNDO.to_owned(),
+            taken => format!(
+                "Took back {}.\n{}",
+                phrases::squares(variant, taken, " and "),
+                position(table)
+            ),
         },
         Command::Offer(Proposal::Draw) => match table.offer_draw() {
             DrawOffer::Open => {
@@ -91,7 +97,7 @@ fn obey(table: &mut Table, command: Command) -> Option<String> {
         Command::Decline(None | Some(Proposal::Draw)) if table.answer_draw(false) => {
             format!("{} declined the draw.", turn.other())
         }
-        Command::Accept(_) | Command::Decline(_) => NO_OFFER.to_owned(),
+        Command::Accept(_) | Command::Decline(_) => phrases::NO_OFFER.to_owned(),
         _ => ONLINE_ONLY.to_owned(),
     })
 }
@@ -117,30 +123,11 @@ fn introduction(table: &Table) -> String {
 
 fn position(table: &Table) -> String {
     let (engine, turn) = (table.engine(), table.engine().turn());
-    let position = phrases::position(engine, |mark| who(table, mark));
+    let position = board::position(engine, |mark| who(table, mark));
     let mover = match table.computer() {
         _ if engine.status().is_over() => return position,
         Some(seat) if seat.mark != turn => format!("Your move as {turn}"),
         _ => format!("{} to move", who(table, turn)),
     };
     format!("{position}\n{mover}{}.", phrases::whereabouts(engine))
-}
-
-fn squares(table: &Table, moves: &[At], joint: &str) -> String {
-    let variant = table.engine().variant();
-    moves.iter().map(|&at| phrases::square(variant, at)).collect::<Vec<_>>().join(joint)
-}
-
-/// A game with no server is stored nowhere, so the command carries its moves.
-fn resume_advice(table: &Table) -> Option<String> {
-    let (variant, moves) = (table.engine().variant(), table.engine().moves());
-    let command = match table.computer() {
-        Some(ComputerSeat { level, mark }) => {
-            let side = mark.other().to_string().to_lowercase();
-            format!("computer {variant} --level {} --side {side}", level.get())
-        }
-        None => format!("local {variant}"),
-    };
-    (!moves.is_empty())
-        .then(|| format!("To resume: ninefold {command} --moves {}", squares(table, moves, ",")))
 }

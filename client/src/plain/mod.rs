@@ -8,91 +8,29 @@ mod lobby;
 mod local;
 mod narrator;
 mod online;
-mod phrases;
 mod words;
 
-use crate::bot::StartError;
-use crate::cli::{Options, Task};
-use crate::connection::{Connection, ConnectionError};
-use crate::profile::{self, Profile, ProfileError};
+use crate::cli::{self, Options, Task};
+use crate::connection::Connection;
+use crate::exit::{Exit, Stop};
+use crate::profile::{self, Profile};
 use std::io::{self, Write};
-use std::process::ExitCode;
 
-/// Why the program ends before its work is done.
-#[derive(Debug, thiserror::Error)]
-enum Stop {
-    #[error("Input ended while a move was needed.")]
-    InputEnded,
-    #[error("\nInterrupted.")]
-    Interrupted,
-    #[error("Cannot write to standard output: {0}.")]
-    Output(io::Error),
-    #[error("Cannot start: {0}.")]
-    Start(io::Error),
-    #[error(transparent)]
-    Connection(#[from] ConnectionError),
-    #[error(transparent)]
-    Profile(#[from] ProfileError),
-    #[error(transparent)]
-    Program(#[from] StartError),
-    #[error(transparent)]
-    Turned(#[from] online::TurnedAway),
-    #[error("The server sent no lobby that this version of ninefold can read.")]
-    NoLobby,
-}
-
-/// A [`Stop`], and how to carry on from there.
-struct Exit {
-    stop: Stop,
-    advice: Option<String>,
-}
-
-impl<T: Into<Stop>> From<T> for Exit {
-    fn from(stop: T) -> Self {
-        Self { stop: stop.into(), advice: None }
-    }
-}
-
-pub fn run(task: Task, options: &Options) -> ExitCode {
-    let Err(Exit { stop, advice }) = perform(task, options) else { return ExitCode::SUCCESS };
-    // 130 and 141 are what a shell reports for Ctrl-C and for a closed pipe.
-    let (status, is_news) = match &stop {
-        Stop::InputEnded => (3, true),
-        Stop::Interrupted => (130, true),
-        Stop::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => (141, false),
-        _ => (1, true),
-    };
-    for text in is_news.then(|| stop.to_string()).into_iter().chain(advice) {
-        // If standard error is closed too, the status is all that can be said.
-        let _ = writeln!(io::stderr(), "{text}");
-    }
-    ExitCode::from(status)
-}
-
-fn perform(task: Task, options: &Options) -> Result<(), Exit> {
-    let connect = || {
-        let server = options.address();
-        let profile = Profile::open(&profile::folder()?, options.name.as_deref(), &server)?;
-        Ok::<_, ProfileError>(Connection::new(server, options.name.clone(), profile))
-    };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(Stop::Start)?;
-    let outcome = match task {
-        Task::Local(table) => runtime.block_on(local::play(*table)),
-        Task::Engine(variant, computer) => runtime.block_on(engine::serve(variant, *computer)),
+pub async fn run(task: Task, options: &Options) -> Result<(), Exit> {
+    match task {
+        Task::Local(table) => local::play(*table).await,
+        Task::Engine(variant, computer) => engine::serve(variant, *computer).await,
         Task::Bot { name, settings, brain } => {
             let server = options.address();
             let profile = Profile::open_bot(&profile::folder()?, &name, settings.variant, &server)?;
             let connection = Connection::new(server, Some(name), profile);
-            runtime.block_on(bot::run(connection, settings, brain))
+            bot::run(connection, settings, brain).await
         }
-        Task::Lobby => runtime.block_on(lobby::show(connect()?, options, true)),
-        Task::Rooms => runtime.block_on(lobby::show(connect()?, options, false)),
-        Task::Online(goal) => runtime.block_on(online::play(connect()?, options, goal)),
-    };
-    // A name look-up that hangs must not hold up the exit.
-    runtime.shutdown_background();
-    outcome
+        Task::Completions(shell) => Ok(say(cli::completions(shell).trim_end())?),
+        Task::Lobby => lobby::show(options.connection()?, options, true).await,
+        Task::Rooms => lobby::show(options.connection()?, options, false).await,
+        Task::Online(goal) => online::play(options.connection()?, options, goal).await,
+    }
 }
 
 /// Runs `work` until it is done or Ctrl-C is pressed.

@@ -1,7 +1,9 @@
 //! What a typed line means.
 
+use crate::phrases;
 use crate::session::Command;
 use ninefold::computer::Level;
+use ninefold::engine::{Shape, Variant};
 use ninefold::protocol::{Proposal, TextError, clean_chat};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +42,17 @@ pub fn parse(line: &str) -> Result<Option<Command>, BadWord> {
         "claim" => Command::Claim,
         _ => Command::Move(line.to_owned()),
     }))
+}
+
+/// The rules in a few lines, and how to type a move.
+pub fn how_to_play(variant: Variant) -> String {
+    let numbers = match variant.shape() {
+        Shape::Ultimate { .. } => "board and cell",
+        Shape::Grid { .. } => "row and column",
+        _ => "the move's pair",
+    };
+    let rules = phrases::rules(variant, ", marked with *");
+    format!("{rules}\nTo move, type a square such as b2, or two numbers ({numbers}, from 0).")
 }
 
 pub const ONLINE_HELP: &str = "\

@@ -27,6 +27,7 @@ impl Session {
     pub(super) fn run_next_command(&mut self) -> bool {
         let Some(command) = self.queue.front() else { return false };
         match self.decide(command) {
+            Ok(Step::Wait) if self.is_attended && self.is_idle() => self.reject(Rejection::Stale),
             Ok(Step::Wait) => return false,
             Ok(Step::Send(request)) => self.send_action(request),
             Ok(Step::CancelFor(level)) => self.cancel_for_computer(level),
@@ -92,6 +93,7 @@ fn decide_in_game(command: &Command, game: &Game) -> Result<Step, Rejection> {
         (Command::Say(text), _) => Request::chat(room, text),
         (_, None) => return Err(Rejection::OnlyWatching),
         (Command::Offer(Proposal::Rematch), _) => return Ok(Step::PlanRematch),
+        (Command::Decline(Some(Proposal::Rematch)), _) => Request::decline(room, Proposal::Rematch),
         // While a rematch is being agreed, the rest is meant for the next game.
         _ if game.result.is_some() => return Ok(Step::Wait),
         (&Command::Offer(what), _) => Request::offer(room, what, rev),

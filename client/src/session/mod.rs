@@ -17,6 +17,7 @@ pub use vocabulary::{Command, Finish, Goal, Notice, Output, Rejection, Terms};
 use crate::game::Game;
 use computer::Suggestion;
 use ninefold::computer::Level;
+use ninefold::engine::{At, Variant};
 use ninefold::protocol::{Event, ListedSeek, OwnRoom, Proposal, Request, RoomCode};
 use requests::Attempt;
 use std::collections::VecDeque;
@@ -40,6 +41,8 @@ pub enum Input {
 pub struct Session {
     goal: Goal,
     game: Option<Game>,
+    /// See [`Session::attended`].
+    is_attended: bool,
     connected: bool,
     /// The goal's request, until the server has granted it on this socket.
     entry: Option<Attempt>,
@@ -67,6 +70,7 @@ impl Session {
         Self {
             goal,
             game: None,
+            is_attended: false,
             connected: false,
             entry: Some(Attempt::Due),
             action: None,
@@ -83,6 +87,12 @@ impl Session {
             finished: false,
             outputs: Vec::new(),
         }
+    }
+
+    /// For someone who sees the game as they act. The session stays in the room after the game,
+    /// and keeps no command for a later turn or a later game.
+    pub fn attended(goal: Goal) -> Self {
+        Self { is_attended: true, ..Self::new(goal) }
     }
 
     pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Output> {
@@ -110,6 +120,26 @@ impl Session {
         self.game.as_ref()
     }
 
+    /// The default, until the game is known.
+    pub fn variant(&self) -> Variant {
+        match (self.game(), self.goal) {
+            (Some(game), _) => game.engine.variant(),
+            (None, Goal::Seek(terms) | Goal::Invite { terms, .. } | Goal::Computer(terms, _)) => {
+                terms.variant
+            }
+            (None, _) => Variant::default(),
+        }
+    }
+
+    /// The move that is on its way to the server.
+    pub fn pending_move(&self) -> Option<At> {
+        let game = self.game().filter(|game| game.is_your_turn())?;
+        match self.action {
+            Some((Request::Move { at, rev, .. }, _)) if rev == Some(game.rev) => Some(at),
+            _ => None,
+        }
+    }
+
     /// Whether to read another command.
     pub fn wants_input(&self) -> bool {
         !self.input_ended && self.queue.len() < MAX_QUEUED
@@ -125,6 +155,10 @@ impl Session {
         self.send_what_is_due(now);
         self.after_game();
         while !self.finished && self.run_next_command() {}
+        if self.is_attended {
+            // A command may just have asked for the rematch.
+            self.after_game();
+        }
         self.suggest_computer(now);
         let may_claim = self.claim_at().is_some_and(|at| at <= now);
         if may_claim && !self.told_may_claim {
@@ -140,6 +174,9 @@ impl Session {
     /// Ends the session with its game, unless a rematch was asked for.
     fn after_game(&mut self) {
         let Some(game) = self.game.as_ref().filter(|game| game.result.is_some()) else { return };
+        if self.is_attended && (!self.wants_rematch || game.you.is_none()) {
+            return;
+        }
         let Some(you) = game.you else { return self.finish(Finish::GameOver) };
         if !self.wants_rematch {
             let rematch = Command::Offer(Proposal::Rematch);
@@ -163,10 +200,13 @@ impl Session {
     }
 
     fn move_to_rematch(&mut self, next: RoomCode) {
-        if let Some(old) = self.game.take() {
-            self.send_aside(Request::leave(old.code));
+        let Some(old) = self.game.take() else { return };
+        self.send_aside(Request::leave(old.code));
+        match old.you {
+            Some(_) => self.goal = Goal::Join(next),
+            // The server brings only the players along.
+            None => self.redirect(Goal::Watch(next)),
         }
-        self.goal = Goal::Join(next);
         self.wants_rematch = false;
     }
 

@@ -14,6 +14,12 @@ pub struct Terms {
     pub clock: Option<Clock>,
 }
 
+impl From<&ListedSeek> for Terms {
+    fn from(seek: &ListedSeek) -> Self {
+        Self { variant: seek.variant, clock: seek.clock }
+    }
+}
+
 /// How to get into a game. Once in one, a session's goal is `Join` or `Watch`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {

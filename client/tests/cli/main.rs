@@ -1,9 +1,14 @@
 //! The real `ninefold` binary, alone and against a scripted server.
 
 mod bot;
+mod completions;
 mod computer;
 mod engine;
 mod local;
 mod mock;
 mod online;
 mod process;
+#[cfg(unix)]
+mod pty;
+#[cfg(unix)]
+mod screen;

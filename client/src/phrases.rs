@@ -1,34 +1,23 @@
-//! Sentences about a position, shared by local and online games.
+//! Sentences about a game, shared by both interfaces.
 
-use super::board;
 use crate::moves::excerpt;
-use crate::session::Terms;
+use crate::session::{Rejection, Terms};
 use crate::socket::SocketError;
-use ninefold::engine::{At, Engine, IllegalMove, Mark, NotationError, Shape, Status, Variant};
-use ninefold::protocol::{Outcome, Reason, Seat, printable};
+use ninefold::engine::{At, Engine, IllegalMove, Mark, NotationError, Shape, Variant};
+use ninefold::protocol::{Offer, Outcome, Proposal, Reason, Refusal, Seat, printable};
 use std::time::Duration;
 
-/// The board, its last move and which boards are taken. `who` names a side.
-pub fn position(engine: &Engine, who: impl Fn(Mark) -> String) -> String {
-    let mut lines = vec![String::new(), board::draw(engine)];
-    let boards: Vec<Status> = engine.as_ultimate().into_iter().flat_map(|g| g.boards()).collect();
-    for (status, label) in [
-        (Status::Won(Mark::X), "Boards won by X"),
-        (Status::Won(Mark::O), "Boards won by O"),
-        (Status::Draw, "Drawn boards"),
-    ] {
-        let taken = (0..boards.len()).filter(|&board| boards[board] == status);
-        let names: Vec<_> = taken.map(|board| board_name(engine.variant(), board)).collect();
-        if !names.is_empty() {
-            lines.push(format!("{label}: {}.", names.join(", ")));
-        }
-    }
-    if let Some(&at) = engine.moves().last() {
-        let mover = who(engine.turn().other());
-        lines.push(format!("{mover} played {}.", square(engine.variant(), at)));
-    }
-    lines.join("\n")
-}
+pub const NOTHING_TO_WATCH: &str = "No game is in play. Waiting for one to start.";
+pub const ALREADY_PAIRED: &str = "You are already paired. Going to that game.";
+pub const UNDO_AGREED: &str = "The undo was agreed.";
+pub const NOT_STARTED: &str = "The game starts when the second player joins.";
+pub const ONLY_WATCHING: &str = "You are watching, and only the players can do that.";
+pub const NO_HINTS: &str = "There are no hints in online games.";
+pub const NO_OFFER: &str = "There is no such offer to answer.";
+pub const NO_UNDO: &str = "There is no move to take back.";
+pub const ROOM_FULL: &str = "Both seats are taken, so you are watching. \
+    If one is yours, join with the --name that you played under.";
+pub const OWN_INVITATION: &str = "This is your own invitation, so you are back in your own seat.";
 
 /// Where the next move must go, as the end of a sentence. Empty on a grid.
 pub fn whereabouts(engine: &Engine) -> String {
@@ -37,6 +26,10 @@ pub fn whereabouts(engine: &Engine) -> String {
         Some(None) => " in any open board".to_owned(),
         Some(Some(board)) => format!(" in {}", the_board(engine.variant(), board)),
     }
+}
+
+pub fn squares(variant: Variant, moves: &[At], joint: &str) -> String {
+    moves.iter().map(|&at| square(variant, at)).collect::<Vec<_>>().join(joint)
 }
 
 pub fn square(variant: Variant, at: At) -> String {
@@ -59,11 +52,11 @@ fn place(variant: Variant, board: usize) -> Option<&'static str> {
     places.filter(|_| matches!(variant.shape(), Shape::Ultimate { n: 3, .. }))
 }
 
-fn board_name(variant: Variant, board: usize) -> String {
+pub fn board_name(variant: Variant, board: usize) -> String {
     place(variant, board).map_or_else(|| span(variant, board), str::to_owned)
 }
 
-fn the_board(variant: Variant, board: usize) -> String {
+pub fn the_board(variant: Variant, board: usize) -> String {
     match place(variant, board) {
         Some(place) => format!("the {place} board ({})", span(variant, board)),
         None => format!("the board {}", span(variant, board)),
@@ -132,21 +125,16 @@ fn winning_line(engine: &Engine) -> String {
     format!("{}{unit} in a row ({})", names.len(), names.join(", "))
 }
 
-/// The rules in a few lines, and how to type a move.
-pub fn how_to_play(variant: Variant) -> String {
-    let (rules, numbers) = match variant.shape() {
-        Shape::Ultimate { k, .. } => (
-            format!(
-                "{k} in a row wins a small board, and {k} small boards in a row win the game.\n\
-                 The square that you pick in a small board sends your opponent to the board in\n\
-                 the same place, marked with *. If that board is won or full, any open one will do."
-            ),
-            "board and cell",
+/// The rules in a few lines. `cue` follows the words about the board that a move sends to.
+pub fn rules(variant: Variant, cue: &str) -> String {
+    let rules = match variant.shape() {
+        Shape::Ultimate { k, .. } => format!(
+            "{k} in a row wins a small board, and {k} small boards in a row win the game.\n\
+             The square that you pick in a small board sends your opponent to the board in\n\
+             the same place{cue}. If that board is won or full, any open one will do."
         ),
-        Shape::Grid { k, .. } => {
-            (format!("{k} in a row wins: across, down or diagonally."), "row and column")
-        }
-        _ => (String::new(), "the move's pair"),
+        Shape::Grid { k, .. } => format!("{k} in a row wins: across, down or diagonally."),
+        _ => String::new(),
     };
     let options = [
         (variant.counts_boards(), "\nWith no such row, whoever has won more boards wins."),
@@ -154,9 +142,7 @@ pub fn how_to_play(variant: Variant) -> String {
         (variant.draws_early(), "\nIt is a draw as soon as neither side can make a line."),
     ];
     let options: String = options.iter().filter(|(set, _)| *set).map(|(_, text)| *text).collect();
-    format!(
-        "{rules}{options}\nTo move, type a square such as b2, or two numbers ({numbers}, from 0)."
-    )
+    rules + &options
 }
 
 pub fn computer(level: u8) -> String {
@@ -191,4 +177,48 @@ pub fn minutes(time: Duration) -> String {
 
 pub fn connection_lost(cause: &SocketError) -> String {
     format!("Not connected: {}. Trying again.", cause.to_string().trim_end_matches('.'))
+}
+
+pub fn offered(who: &str, offer: Offer) -> Option<String> {
+    let deed = match (offer.what, offer.plies) {
+        (Proposal::Undo, Some(2)) => "asked to take back the last two moves",
+        (Proposal::Undo, _) => "asked to take back the last move",
+        (Proposal::Draw, _) => "offered a draw",
+        (Proposal::Rematch, _) => "offered a rematch",
+        _ => return None,
+    };
+    Some(format!("{who} {deed}."))
+}
+
+pub fn rejected(rejection: Rejection, variant: Variant) -> String {
+    match rejection {
+        Rejection::Notation(typed, why) => bad_notation(variant, &typed, why),
+        Rejection::Illegal(at, why) => illegal(variant, at, why),
+        Rejection::MoveOvertaken(at) => format!(
+            "The position changed, and your move {} is not on the board.",
+            square(variant, at),
+        ),
+        Rejection::Stale => {
+            "The position changed first. Type that again if you still mean it.".into()
+        }
+        Rejection::NoGameYet => "There is no game yet. Type quit to stop waiting.".into(),
+        Rejection::OnlyWatching => ONLY_WATCHING.into(),
+        Rejection::NoHints => NO_HINTS.into(),
+        Rejection::NotSeeking => "That word is for when you are waiting to be paired.".into(),
+        Rejection::PairedFirst => "An opponent came first, so the computer is not needed.".into(),
+        Rejection::NoOffer => NO_OFFER.into(),
+        Rejection::SeveralOffers => {
+            "Two offers are open. Name one, as in: accept undo, or decline draw.".into()
+        }
+        Rejection::ChatMayBeLost => "Your last chat line may not have arrived.".into(),
+        Rejection::ByServer(refusal) => format!("Refused: {}", printable(&refusal.message)),
+    }
+}
+
+pub fn declined(who: &str, what: Proposal) -> String {
+    format!("{who} declined the {what}.")
+}
+
+pub fn retrying(refusal: &Refusal) -> String {
+    format!("Trying again each second: {}", printable(&refusal.message))
 }

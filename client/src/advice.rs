@@ -1,0 +1,67 @@
+//! What to type at the shell next, shared by both interfaces.
+
+use crate::address::Address;
+use crate::cli::Options;
+use crate::phrases;
+use crate::session::{Goal, Session};
+use crate::table::{ComputerSeat, Table};
+
+/// How one person gets to play both sides.
+pub fn second_player(options: &Options, goal: Goal) -> Option<String> {
+    let arguments = match goal {
+        Goal::Seek(terms) => phrases::play_arguments(terms),
+        Goal::Join(code) => format!("join {code}"),
+        _ => return None,
+    };
+    let command = options.as_someone_else().command(&arguments);
+    Some(format!("To play the other side yourself, use another name: {command}"))
+}
+
+pub fn resume(options: &Options, session: &Session) -> Option<String> {
+    let game = session.game()?;
+    let verb = match (game.you, game.result) {
+        (None, _) => "watch",
+        (Some(_), None) => "join",
+        (Some(_), Some(_)) => "rematch",
+    };
+    Some(format!("To resume: {}", options.command(&format!("{verb} {}", game.code))))
+}
+
+/// The last words after a game or after `quit`. A result always comes last.
+pub fn farewell(options: &Options, session: &Session) -> String {
+    let Some((game, (outcome, reason))) = session.game().and_then(|g| Some(g).zip(g.result)) else {
+        return resume(options, session).unwrap_or_else(|| "Stopped waiting.".to_owned());
+    };
+    let result = phrases::result(&game.engine, outcome, reason);
+    if game.you.is_none_or(|you| game.players[you.other()].is_none()) {
+        return result;
+    }
+    let rematch = options.command(&format!("rematch {}", game.code));
+    format!("For a rematch: {rematch}\n{result}")
+}
+
+/// A game with no server is stored nowhere, so the command carries its moves.
+pub fn resume_table(table: &Table) -> Option<String> {
+    let (variant, moves) = (table.engine().variant(), table.engine().moves());
+    let command = match table.computer() {
+        Some(ComputerSeat { level, mark }) => {
+            let side = mark.other().to_string().to_lowercase();
+            format!("computer {variant} --level {} --side {side}", level.get())
+        }
+        None => format!("local {variant}"),
+    };
+    (!moves.is_empty()).then(|| {
+        format!("To resume: ninefold {command} --moves {}", phrases::squares(variant, moves, ","))
+    })
+}
+
+/// The warning that goes with a link which no other machine can follow.
+pub fn loopback(address: &Address) -> Option<String> {
+    address.is_loopback().then(|| {
+        format!(
+            "This link works on this machine only. To let others in, start the server with\n\
+             `ninefold-server --listen 0.0.0.0:{}` and put this machine's address in the link.",
+            address.port(),
+        )
+    })
+}

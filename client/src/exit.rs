@@ -1,0 +1,118 @@
+//! How the program ends: the cause, the advice and the exit status.
+
+use crate::advice;
+use crate::bot::StartError;
+use crate::cli::Options;
+use crate::connection::ConnectionError;
+use crate::game::GameError;
+use crate::profile::ProfileError;
+use crate::session::{Finish, Goal, Session};
+use ninefold::protocol::{ErrorCode, Refusal, printable};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Why the program ends before its work is done.
+#[derive(Debug, thiserror::Error)]
+pub enum Stop {
+    #[error("Input ended while a move was needed.")]
+    InputEnded,
+    #[error("\nInterrupted.")]
+    Interrupted,
+    #[error("Stopped by signal {0}.")]
+    Signalled(u8),
+    #[error("Cannot use the terminal: {0}. --plain asks less of it.")]
+    Terminal(io::Error),
+    #[error("Cannot write to standard output: {0}.")]
+    Output(io::Error),
+    #[error("Cannot start: {0}.")]
+    Start(io::Error),
+    #[error(transparent)]
+    Connection(#[from] ConnectionError),
+    #[error(transparent)]
+    Profile(#[from] ProfileError),
+    #[error(transparent)]
+    Program(#[from] StartError),
+    #[error(transparent)]
+    Turned(#[from] TurnedAway),
+    #[error("The server sent no lobby that this version of ninefold can read.")]
+    NoLobby,
+}
+
+/// A [`Stop`], and how to carry on from there.
+#[derive(Debug)]
+pub struct Exit {
+    pub stop: Stop,
+    pub advice: Option<String>,
+}
+
+impl<T: Into<Stop>> From<T> for Exit {
+    fn from(stop: T) -> Self {
+        Self { stop: stop.into(), advice: None }
+    }
+}
+
+/// Why there is no game to play or watch.
+#[derive(Debug, thiserror::Error)]
+pub enum TurnedAway {
+    #[error("{}", printable(&.0.message))]
+    Refused(Refusal),
+    #[error("The server no longer has this game. It may have restarted without a store.")]
+    Forgotten,
+    #[error("Only the two players of a game can ask for its rematch. Is your --name the same?")]
+    NotYourRematch,
+    #[error("This ninefold cannot follow the game that the server sent: {0}.")]
+    BadGame(GameError),
+    #[error(
+        "You asked for a game from another terminal, and that request has replaced this one.\n\
+         Both terminals are the same player, and nobody is paired with themselves."
+    )]
+    SeekReplaced,
+    #[error("Another bot with this one's profile has taken its place. Give each its own --name.")]
+    BotReplaced,
+    #[error("Another game of yours has started, so the wait for an opponent is over.")]
+    PlayingElsewhere,
+}
+
+/// Says what went wrong, if anything did.
+pub fn report(outcome: Result<(), Exit>) -> ExitCode {
+    let Err(Exit { stop, advice }) = outcome else { return ExitCode::SUCCESS };
+    // 130 and 141 are what a shell reports for Ctrl-C and for a closed pipe.
+    let (status, is_news) = match &stop {
+        Stop::InputEnded => (3, true),
+        Stop::Interrupted => (130, true),
+        Stop::Signalled(number) => (128 + number, true),
+        Stop::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => (141, false),
+        _ => (1, true),
+    };
+    for text in is_news.then(|| stop.to_string()).into_iter().chain(advice) {
+        // If standard error is closed too, the status is all that can be said.
+        let _ = writeln!(io::stderr(), "{text}");
+    }
+    ExitCode::from(status)
+}
+
+/// Whether a session ended well, and what to do if not.
+pub fn judge(finish: Finish, session: &Session, options: &Options) -> Result<(), Exit> {
+    let (stop, advice) = match finish {
+        Finish::GameOver | Finish::Quit => return Ok(()),
+        Finish::InputEnded => (Stop::InputEnded, advice::resume(options, session)),
+        Finish::SeekReplaced => {
+            (TurnedAway::SeekReplaced.into(), advice::second_player(options, session.goal()))
+        }
+        Finish::PlayingElsewhere => {
+            let advice = format!("To find it: {}", options.command("rooms"));
+            (TurnedAway::PlayingElsewhere.into(), Some(advice))
+        }
+        Finish::Refused(refusal) => (explain(refusal, session).into(), None),
+        Finish::BadGame(error) => (TurnedAway::BadGame(error).into(), None),
+    };
+    Err(Exit { stop, advice })
+}
+
+fn explain(refusal: Refusal, session: &Session) -> TurnedAway {
+    match (refusal.code, session.goal()) {
+        (ErrorCode::NoSuchRoom, _) if session.game().is_some() => TurnedAway::Forgotten,
+        (ErrorCode::RoomFull, Goal::Rematch(_)) => TurnedAway::NotYourRematch,
+        _ => TurnedAway::Refused(refusal),
+    }
+}

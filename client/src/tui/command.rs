@@ -1,0 +1,103 @@
+//! What keys and the mouse can ask for.
+
+use crate::session::Terms;
+use ninefold::protocol::RoomCode;
+use tui_input::InputRequest;
+
+/// A row and a column of the drawn grid.
+pub type Square = (usize, usize);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Go(Direction),
+    Enter,
+    Back,
+    Quit,
+    Interrupt,
+    Help,
+    ToggleBell,
+    Repaint,
+
+    Select(Entry),
+    Choose(Entry),
+    /// Steps a setting left or right.
+    Turn(Setting, Direction),
+    OtherColumn,
+
+    /// Gives up a seek for the computer.
+    PlayComputer,
+    CopyLink,
+
+    /// A letter that may start a square. `hjkl` also move the cursor, which does no harm: a digit
+    /// after one puts the cursor on the square that they spell.
+    Column(char, Option<Direction>),
+    Digit(char),
+    Erase,
+    Point(Square),
+    Play(Square),
+    Scroll(Direction),
+    /// Moves through the game's history by this many plies.
+    Step(isize),
+    /// Shows the position after this many plies.
+    Review(usize),
+    Act(Action),
+
+    Edit(InputRequest),
+    Paste(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    /// The change of row and of column.
+    pub fn delta(self) -> (isize, isize) {
+        match self {
+            Self::Up => (-1, 0),
+            Self::Down => (1, 0),
+            Self::Left => (0, -1),
+            Self::Right => (0, 1),
+        }
+    }
+}
+
+/// What a player can do in a game, other than move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Undo,
+    Draw,
+    Resign,
+    Rematch,
+    Hint,
+    Claim,
+    Accept,
+    Decline,
+    Talk,
+}
+
+/// A line of the lobby.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    PlayNow,
+    Invite,
+    JoinByCode,
+    Computer,
+    Local,
+    Setting(Setting),
+    Resume(RoomCode),
+    Seek(Terms),
+    Watch(RoomCode),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Variant,
+    Clock,
+    Side,
+    Level,
+}

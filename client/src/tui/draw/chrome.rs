@@ -1,0 +1,168 @@
+//! The first row and the last: where you are, and which keys work there.
+
+use super::canvas::{Canvas, indented, width};
+use super::palette;
+use crate::phrases;
+use crate::tui::command::{Action, Command, Entry, Setting};
+use crate::tui::keys::{beside_board, key_of};
+use crate::tui::state::{App, Deed, Link, Overlay, Purpose, Scene, Stage};
+use ninefold::protocol::printable;
+use ratatui::layout::{Margin, Rect};
+use ratatui::text::{Line, Span};
+use std::time::Instant;
+
+pub fn header(canvas: &mut Canvas, area: Rect, app: &App, stage: &Stage) {
+    let place = match stage {
+        Stage::Game(scene) => match scene.game() {
+            Some(game) if scene.is_watched() => {
+                format!("watching {} · {}", phrases::terms(game.terms()), game.code)
+            }
+            Some(game) => format!("{} · {}", phrases::terms(game.terms()), game.code),
+            None => scene.engine.variant().to_string(),
+        },
+        _ => match &app.welcome {
+            Some(welcome) => {
+                format!("{} on {}", printable(&welcome.player.name), app.options.address())
+            }
+            None => String::new(),
+        },
+    };
+    let link = match (&app.link, &app.lobby.listing) {
+        (Link::Unneeded, _) => Span::raw(""),
+        (Link::Connecting, _) => Span::styled("○ connecting", palette::FAINT),
+        (Link::Online, Some(listing)) => {
+            Span::styled(format!("● {} online", listing.online), palette::GOOD)
+        }
+        (Link::Online, None) => Span::styled("● connected", palette::GOOD),
+        (Link::Lost(_), _) => Span::styled(" ○ reconnecting ", palette::ALERT),
+        (Link::Absent { .. }, _) => Span::styled("○ no server", palette::WARNING),
+    };
+    let title = Span::styled("Ninefold  ", palette::KEY) + Span::styled(place, palette::FAINT);
+    canvas.ends(area.inner(Margin::new(1, 0)), title, link.into());
+}
+
+struct Button {
+    key: String,
+    label: &'static str,
+    /// `None` where the entry stands for several keys.
+    command: Option<Command>,
+}
+
+fn button(key: impl ToString, label: &'static str, command: impl Into<Option<Command>>) -> Button {
+    Button { key: key.to_string(), label, command: command.into() }
+}
+
+impl Button {
+    fn line(&self) -> Line<'_> {
+        Span::styled(self.key.as_str(), palette::KEY) + Span::raw(format!(" {}", self.label))
+    }
+}
+
+pub fn key_bar(canvas: &mut Canvas, area: Rect, app: &App, stage: &Stage, now: Instant) {
+    let mut buttons = match &app.overlay {
+        Some(overlay) => overlay_buttons(overlay),
+        None => stage_buttons(app, stage, now),
+    };
+    let needed = |buttons: &[Button]| buttons.iter().map(|b| width(&b.line()) + 2).sum::<u16>();
+    // Help lists every key, so it is the last to go.
+    while needed(&buttons) > area.width
+        && let Some(last) = buttons.iter().rposition(|b| b.command != Some(Command::Help))
+    {
+        buttons.remove(last);
+    }
+    let mut rest = indented(area, area.width.saturating_sub(needed(&buttons)) / 2 + 1);
+    for button in &buttons {
+        match button.command.clone() {
+            Some(command) => canvas.button(rest, button.line(), command),
+            None => canvas.line(rest, button.line()),
+        }
+        rest = indented(rest, width(&button.line()) + 2);
+    }
+}
+
+pub fn verb(deed: Deed) -> &'static str {
+    match deed {
+        Deed::Resign => "resign",
+        Deed::Withdraw => "withdraw",
+        Deed::Leave => "leave",
+        Deed::Quit => "quit",
+    }
+}
+
+fn overlay_buttons(overlay: &Overlay) -> Vec<Button> {
+    match overlay {
+        Overlay::Help | Overlay::Message(_) => vec![button("Esc", "close", Command::Back)],
+        Overlay::Confirm(_) => Vec::new(),
+        Overlay::Prompt(prompt) => {
+            let label = match prompt.purpose {
+                Purpose::Chat => "send",
+                Purpose::Code => "join",
+                Purpose::Variant | Purpose::Clock => "set",
+            };
+            vec![button("Enter", label, Command::Enter), button("Esc", "cancel", Command::Back)]
+        }
+    }
+}
+
+fn stage_buttons(app: &App, stage: &Stage, now: Instant) -> Vec<Button> {
+    let (mut buttons, quit) = match stage {
+        Stage::Lobby => (lobby_buttons(app), 'q'),
+        Stage::Waiting(visit) => {
+            let computer = visit.seeks().map(|_| button('c', "computer", Command::PlayComputer));
+            (computer.into_iter().collect(), 'q')
+        }
+        Stage::Invitation(..) => {
+            let withdraw = button('r', "withdraw", Command::Act(Action::Resign));
+            (vec![button('c', "copy link", Command::CopyLink), withdraw], 'q')
+        }
+        Stage::Game(scene) => (game_buttons(scene, now), beside_board('q', scene.engine.variant())),
+    };
+    buttons.push(button('?', "help", Command::Help));
+    if !matches!(stage, Stage::Lobby) {
+        buttons.push(button("Esc", "lobby", Command::Back));
+    }
+    buttons.push(button(quit, "quit", Command::Quit));
+    buttons
+}
+
+fn lobby_buttons(app: &App) -> Vec<Button> {
+    let mut buttons = vec![button("↑↓", "select", None)];
+    match app.lobby.selected {
+        Entry::Setting(Setting::Variant | Setting::Clock) => {
+            buttons.extend([
+                button("←→", "change", None),
+                button("Enter", "type one", Command::Enter),
+            ]);
+        }
+        Entry::Setting(_) => buttons.push(button("←→", "change", None)),
+        _ => buttons.push(button("Enter", "go", Command::Enter)),
+    }
+    if !app.lobby.listed.is_empty() {
+        buttons.push(button("Tab", "other column", Command::OtherColumn));
+    }
+    buttons
+}
+
+fn game_buttons(scene: &Scene, now: Instant) -> Vec<Button> {
+    let actions = [
+        (Action::Accept, "accept"),
+        (Action::Decline, "decline"),
+        (Action::Claim, "claim"),
+        (Action::Rematch, "rematch"),
+        (Action::Hint, "hint"),
+        (Action::Undo, "undo"),
+        (Action::Draw, "draw"),
+        (Action::Resign, "resign"),
+        (Action::Talk, "talk"),
+    ];
+    // A bar that changed with every move would be hard to read and to click.
+    let is_shown = |&(action, _): &(Action, &str)| match action {
+        Action::Hint if scene.result.is_none() => scene.game().is_none(),
+        Action::Undo if scene.result.is_none() => !scene.is_watched(),
+        _ => scene.allows(action, now),
+    };
+    let buttons = actions.into_iter().filter(is_shown).map(|(action, label)| {
+        button(beside_board(key_of(action), scene.engine.variant()), label, Command::Act(action))
+    });
+    buttons.chain([button("[ ]", "review", None)]).collect()
+}

@@ -1,0 +1,168 @@
+//! Boxes over the screen: help, a message, a question, or a line to type.
+
+use super::canvas::{self, Canvas, heading, indented, middle, reflow, row, wrap};
+use super::{chrome, palette};
+use crate::phrases;
+use crate::tui::command::Command;
+use crate::tui::keys::{Targets, beside_board};
+use crate::tui::state::{App, Deed, Overlay, Prompt, Purpose, Scene, Stage};
+use ninefold::engine::{Shape, Variant};
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Clear, Widget};
+
+pub fn draw(canvas: &mut Canvas, screen: Rect, body: Rect, app: &App, stage: &Stage) {
+    let Some(overlay) = &app.overlay else { return };
+    canvas.targets = Targets::default();
+    if !matches!(overlay, Overlay::Prompt(_)) {
+        canvas.targets.add(screen, Command::Back);
+    }
+    let columns = |most: u16| most.min(body.width - 4);
+    match overlay {
+        Overlay::Help => {
+            Clear.render(body, canvas.buffer);
+            dialog(canvas, body, "Help", columns(74), help(app, stage, columns(74)));
+        }
+        Overlay::Message(text) => {
+            // A command stands on a line of its own, where it can be selected.
+            let text = text.replace(": ninefold ", ":\n  ninefold ");
+            dialog(canvas, body, "Ninefold", columns(76), wrap(&text, columns(76), Style::new()));
+        }
+        Overlay::Confirm(deed) => confirm(canvas, body, *deed, stage, columns(44)),
+        Overlay::Prompt(prompt) => ask(canvas, body, prompt, columns(64)),
+    }
+}
+
+/// Gives the area of the lines.
+fn dialog(canvas: &mut Canvas, body: Rect, title: &str, width: u16, lines: Vec<Line>) -> Rect {
+    let area = middle(body, width + 4, lines.len() as u16 + 2);
+    // A wide character just outside would reach into the frame.
+    Clear.render(area.outer(Margin::new(1, 0)).intersection(body), canvas.buffer);
+    let frame = Block::bordered().border_type(BorderType::Rounded).border_style(palette::KEY);
+    frame.title(format!(" {title} ")).render(area, canvas.buffer);
+    let inside = area.inner(Margin::new(2, 1));
+    canvas.lines(inside, lines);
+    inside
+}
+
+fn confirm(canvas: &mut Canvas, body: Rect, deed: Deed, stage: &Stage, width: u16) {
+    let (title, text) = match (deed, stage) {
+        (Deed::Resign, Stage::Game(scene)) => ("Resign?", resignation(scene)),
+        (Deed::Quit, Stage::Game(scene)) => ("Quit?", departure(scene).to_owned()),
+        (Deed::Leave, Stage::Game(scene)) => ("Go to the lobby?", departure(scene).to_owned()),
+        _ => ("Withdraw?", "The code and the link will stop working.".to_owned()),
+    };
+    let mut lines = wrap(&text, width, Style::new());
+    lines.extend([Line::default(), Line::default()]);
+    let inside = dialog(canvas, body, title, width, lines);
+    let mut rest = row(inside, inside.height.saturating_sub(1));
+    for (key, label, command) in
+        [("y", chrome::verb(deed), Command::Enter), ("n", "stay", Command::Back)]
+    {
+        let line =
+            Span::styled(format!(" {key} "), palette::SELECTED) + Span::raw(format!(" {label}"));
+        let width = canvas::width(&line);
+        canvas.button(rest, line, command);
+        rest = indented(rest, width + 2);
+    }
+}
+
+fn resignation(scene: &Scene) -> String {
+    match scene.you.or(scene.turn) {
+        Some(loser) if scene.engine.moves().len() >= 2 => {
+            format!("{} will win the game.", loser.other())
+        }
+        _ => "The game will end here.".to_owned(),
+    }
+}
+
+fn departure(scene: &Scene) -> &'static str {
+    match scene.game() {
+        Some(game) if game.clock.is_some() => {
+            "You can come back to this game, but the clock keeps running."
+        }
+        Some(_) => "The game goes on, and you can come back to it.",
+        None => "The game is not kept, but the command that resumes it is printed when you quit.",
+    }
+}
+
+fn ask(canvas: &mut Canvas, body: Rect, prompt: &Prompt, width: u16) {
+    let (title, guide) = match prompt.purpose {
+        Purpose::Variant => (
+            "Variant",
+            "Such as 4x4, 6x7k4 (rows, columns, how many in a row), ultimate5k4 or gomoku:exact.",
+        ),
+        Purpose::Clock => ("Clock", "Minutes plus seconds a move, such as 5+3, or none."),
+        Purpose::Code => ("Join a game", "Its code, such as 7GQ4M2KD, or its link."),
+        // It is typed below the board, which stays in sight.
+        Purpose::Chat => return,
+    };
+    let mut lines = vec![Line::default(); 2];
+    lines.extend(match &prompt.complaint {
+        Some(complaint) => wrap(&complaint.to_string(), width, palette::WARNING),
+        None => wrap(guide, width, palette::FAINT),
+    });
+    lines.resize(lines.len().max(4), Line::default());
+    let inside = dialog(canvas, body, title, width, lines);
+    canvas.field(inside, "› ", &prompt.input);
+}
+
+fn help(app: &App, stage: &Stage, width: u16) -> Vec<Line<'static>> {
+    let variant = match stage {
+        Stage::Lobby => app.lobby.terms.variant,
+        Stage::Waiting(visit) | Stage::Invitation(visit, _) => visit.session.variant(),
+        Stage::Game(scene) => scene.engine.variant(),
+    };
+    let mut lines = reflow(&phrases::rules(variant, ""), width, Style::new());
+    lines.extend([Line::default(), heading("On the board", width)]);
+    let signs: &[_] = match variant.shape() {
+        Shape::Ultimate { .. } => &[
+            ("•", "where the move may go"),
+            ("╔═╗", "where yours would send them"),
+            ("[X]", "the last move"),
+            ("x o", "the cursor"),
+        ],
+        _ => &[("[X]", "the last move"), ("*X*", "the winning line")],
+    };
+    lines.extend(table(signs.iter().map(|&(sign, meaning)| (sign.to_owned(), meaning)), width));
+    lines.extend([Line::default(), heading("Keys in a game", width)]);
+    lines.extend(table(keys(variant).into_iter(), width));
+    lines
+}
+
+fn keys(variant: Variant) -> [(String, &'static str); 14] {
+    let key = |letters: &str| letters.chars().map(|c| beside_board(c, variant)).collect();
+    [
+        ("←↑↓→ hjkl".to_owned(), "move the cursor"),
+        ("Enter".to_owned(), "play there; or click"),
+        ("b2 Enter".to_owned(), "play a typed square"),
+        (key("s"), "hint, with no server"),
+        ("[ ]".to_owned(), "step back and forth"),
+        (key("u ="), "undo, offer a draw"),
+        ("Home End".to_owned(), "first and last position"),
+        (key("y x"), "accept, decline"),
+        (key("t"), "talk"),
+        (key("r"), "resign; then rematch"),
+        (key("z"), "bell off and on"),
+        (key("w"), "claim an abandoned game"),
+        ("Esc".to_owned(), "back to the lobby"),
+        (key("q"), "quit"),
+    ]
+}
+
+/// Two entries a row, where there is room.
+fn table(entries: impl Iterator<Item = (String, &'static str)>, width: u16) -> Vec<Line<'static>> {
+    let entries: Vec<_> = entries.collect();
+    let rows = entries.chunks(if width >= 70 { 2 } else { 1 });
+    rows.map(|entries| {
+        let mut spans = Vec::new();
+        for ((key, meaning), (key_width, meaning_width)) in entries.iter().zip([(10, 26), (6, 0)]) {
+            spans.push(Span::styled(format!("{key:<key_width$}"), palette::KEY));
+            let padded = if entries.len() > 1 { meaning_width } else { 0 };
+            spans.push(Span::raw(format!("{meaning:<padded$}")));
+        }
+        Line::from(spans)
+    })
+    .collect()
+}

@@ -1,0 +1,178 @@
+//! What commands do on a board, and how the cursor and the bell follow the game.
+
+use super::{App, Chore, Cursor, Deed, Effect, Overlay, Purpose, Remark, Scene, Screen, Stage};
+use crate::phrases;
+use crate::session;
+use crate::tui::command::{Action, Command};
+use ninefold::engine::{At, NotationError};
+use ninefold::protocol::{Proposal, RoomCode};
+use std::time::Instant;
+
+/// Enough of a game to tell that it has moved on.
+#[derive(PartialEq, Eq)]
+pub(super) struct Moment {
+    room: Option<RoomCode>,
+    moves: Vec<At>,
+    may_move: bool,
+    is_over: bool,
+}
+
+impl App {
+    pub(super) fn obey_in_game(&mut self, command: Command, now: Instant) {
+        let Stage::Game(scene) = self.stage() else { return };
+        let is_at_stake = scene.result.is_none()
+            && !scene.is_watched()
+            && (scene.game().is_some() || !scene.engine.moves().is_empty());
+        let engine = scene.engine.into_owned();
+        let (variant, cursor) = (engine.variant(), &mut self.cursor);
+        match command {
+            Command::Go(direction) => cursor.go(direction, variant),
+            Command::Scroll(direction) => cursor.scroll(direction, variant),
+            Command::Point(square) => cursor.point(square),
+            Command::Column(letter, moves) => cursor.type_column(letter, moves, variant),
+            Command::Erase => cursor.erase(variant),
+            Command::Digit(digit) if cursor.has_column() => cursor.type_digit(digit, variant),
+            Command::Digit(_) => self.refuse("A square starts with its column's letter, as in b2."),
+            Command::Review(plies) => cursor.review(plies, &engine),
+            Command::Step(by) => {
+                let shown = cursor.reviewed.unwrap_or(engine.moves().len());
+                cursor.review(shown.saturating_add_signed(by), &engine);
+            }
+            Command::Enter | Command::Play(_) | Command::Back if cursor.reviewed.is_some() => {
+                cursor.forget_typed();
+                cursor.review(usize::MAX, &engine);
+            }
+            Command::Play(square) => {
+                cursor.point(square);
+                self.play(now);
+            }
+            Command::Enter => self.play(now),
+            Command::Back if cursor.typed().is_some() => cursor.forget_typed(),
+            Command::Back | Command::Quit => {
+                let deed = if command == Command::Quit { Deed::Quit } else { Deed::Leave };
+                match is_at_stake {
+                    true => self.overlay = Some(Overlay::Confirm(deed)),
+                    false => self.commit(deed, now),
+                }
+            }
+            Command::Act(action) => {
+                cursor.forget_typed();
+                self.act(action, now);
+            }
+            _ => {}
+        }
+    }
+
+    /// Plays the square that is typed, or else the cursor's. A move is made now or not at all.
+    fn play(&mut self, now: Instant) {
+        let Stage::Game(scene) = self.stage() else { return };
+        let variant = scene.engine.variant();
+        let checked = check_move(&scene, &self.cursor);
+        self.cursor.forget_typed();
+        match (checked, &mut self.screen) {
+            (Err(refusal), _) => self.remark = Some(refusal),
+            (Ok(at), Screen::Local(table)) => table.play(at).expect("the move was checked"),
+            (Ok(at), _) => self.request(session::Command::Move(phrases::square(variant, at)), now),
+        }
+    }
+
+    fn act(&mut self, action: Action, now: Instant) {
+        let Stage::Game(scene) = self.stage() else { return };
+        if !scene.allows(action, now) {
+            return self.refuse(why_not(&scene, action));
+        }
+        let offered = scene.offer_to_answer().map(|offer| offer.what);
+        let command = match action {
+            Action::Resign => return self.overlay = Some(Overlay::Confirm(Deed::Resign)),
+            Action::Talk => return self.prompt(Purpose::Chat),
+            _ if scene.game().is_none() => return self.act_locally(action),
+            Action::Undo => session::Command::Offer(Proposal::Undo),
+            Action::Draw => session::Command::Offer(Proposal::Draw),
+            Action::Rematch => session::Command::Offer(Proposal::Rematch),
+            // Offers of a rematch that cross agree.
+            Action::Accept if offered == Some(Proposal::Rematch) => {
+                session::Command::Offer(Proposal::Rematch)
+            }
+            Action::Accept => session::Command::Accept(offered),
+            Action::Decline => session::Command::Decline(offered),
+            Action::Claim => session::Command::Claim,
+            Action::Hint => session::Command::Hint,
+        };
+        self.request(command, now);
+    }
+
+    /// `is_news` says that the change, if there is one, is not the user's own doing.
+    pub(super) fn follow_game(&mut self, is_news: bool) {
+        let Stage::Game(scene) = self.stage() else { return self.seen = None };
+        let moment = Moment {
+            room: scene.game().map(|game| game.code),
+            moves: scene.engine.moves().to_vec(),
+            may_move: scene.may_move(),
+            is_over: scene.result.is_some(),
+        };
+        if self.seen.as_ref() == Some(&moment) {
+            return;
+        }
+        let is_playing = !scene.is_watched() && !moment.is_over;
+        let engine = scene.engine.into_owned();
+        let is_new_game = self.seen.as_ref().is_none_or(|seen| seen.room != moment.room);
+        if is_new_game {
+            let (rows, cols) = engine.variant().grid_size();
+            self.cursor = Cursor::default();
+            self.cursor.jump((rows / 2, cols / 2));
+            self.overlay.take_if(|overlay| matches!(overlay, Overlay::Confirm(_)));
+            if is_playing && self.remark.is_none() {
+                self.tell("Use the arrows and Enter, click, or type a square such as b2.");
+            }
+        }
+        if moment.is_over {
+            self.remark = None;
+            self.overlay.take_if(|overlay| matches!(overlay, Overlay::Confirm(Deed::Resign)));
+        }
+        if is_news && self.rings_bell && (moment.may_move || (is_new_game && is_playing)) {
+            self.effects.push(Effect::Terminal(Chore::Bell));
+        }
+        self.cursor.follow(&engine);
+        (self.seen, self.hint) = (Some(moment), None);
+    }
+}
+
+fn check_move(scene: &Scene, cursor: &Cursor) -> Result<At, Remark> {
+    let (variant, (row, col)) = (scene.engine.variant(), cursor.square);
+    let refuse = |why: &str| Err(Remark::Refusal(why.to_owned()));
+    let typed = cursor.typed().unwrap_or_default();
+    let at = match cursor.typed() {
+        Some(typed) => variant.parse_move(typed),
+        None => variant.at(row, col).ok_or(NotationError::OffTheBoard),
+    };
+    match at {
+        _ if scene.result.is_some() => refuse(OVER),
+        _ if scene.is_watched() => refuse(phrases::ONLY_WATCHING),
+        _ if !scene.may_move() => refuse("It is not your turn, so nothing was played."),
+        Err(NotationError::OffTheBoard) => refuse(&format!("{typed} is not on the board.")),
+        Err(_) => refuse("A square is a letter and a number, as in b2."),
+        Ok(at) => match scene.engine.check(at.0, at.1) {
+            Ok(()) => Ok(at),
+            Err(why) => refuse(&phrases::illegal(variant, at, why)),
+        },
+    }
+}
+
+const OVER: &str = "The game is over.";
+
+fn why_not(scene: &Scene, action: Action) -> &'static str {
+    let is_online = scene.game().is_some();
+    match action {
+        _ if scene.is_watched() => phrases::ONLY_WATCHING,
+        Action::Accept | Action::Decline => phrases::NO_OFFER,
+        Action::Talk => "Chat is for online games.",
+        Action::Hint if is_online => phrases::NO_HINTS,
+        Action::Rematch => "Your offer stands.",
+        _ if scene.result.is_some() => OVER,
+        Action::Hint => "Hints are for your own turn.",
+        Action::Claim => "A game can be claimed once your opponent has been away for long.",
+        Action::Undo | Action::Draw if scene.open_offer().is_some() => "An offer is open already.",
+        Action::Undo => phrases::NO_UNDO,
+        Action::Draw | Action::Resign => "The computer plays every game out.",
+    }
+}

@@ -1,0 +1,321 @@
+//! All that the screen shows, as a pure state machine. It owns no terminal, socket or clock.
+
+mod cursor;
+mod game;
+mod lobby;
+mod local;
+mod online;
+mod overlay;
+mod scene;
+
+pub use cursor::Cursor;
+pub use lobby::Lobby;
+pub use local::Hint;
+pub use online::Visit;
+pub use overlay::{Deed, Overlay, Prompt, Purpose};
+pub use scene::{Consequence, Scene};
+
+use super::command::{Action, Command, Entry, Setting};
+use super::network::Report;
+use crate::address::Address;
+use crate::cli::Options;
+use crate::connection::{ConnectionError, Update};
+use crate::exit::{Exit, Stop};
+use crate::game::Game;
+use crate::session::{self, Goal, Input};
+use crate::table::Table;
+use crate::{advice, phrases};
+use game::Moment;
+use ninefold::engine::At;
+use ninefold::protocol::{Phase, Request, Welcome};
+use std::time::{Duration, Instant};
+
+/// Often enough for the seconds of a clock to look even.
+const TICK: Duration = Duration::from_millis(200);
+/// How often the lobby looks for a server that was not there.
+const REDIAL: Duration = Duration::from_secs(3);
+
+/// The first screen.
+pub enum Start {
+    Lobby,
+    Local(Box<Table>),
+    Online(Goal),
+}
+
+pub enum Event {
+    Command(Command),
+    Network(Report),
+    /// To the present [`App::question`].
+    Answer(At),
+    Tick,
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    /// Opens a connection in place of the present one.
+    Dial,
+    Redial,
+    HangUp,
+    Send(Request, Option<i64>),
+    Terminal(Chore),
+    Exit(Result<(), Exit>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Chore {
+    Bell,
+    Copy(String),
+    Repaint,
+}
+
+pub enum Link {
+    Unneeded,
+    Connecting,
+    Online,
+    /// It comes back by itself. The text says why it went.
+    Lost(String),
+    Absent {
+        why: ConnectionError,
+        redial_at: Option<Instant>,
+    },
+}
+
+enum Screen {
+    Lobby,
+    Local(Box<Table>),
+    Online(Box<Visit>),
+}
+
+/// The screen as the user sees it.
+pub enum Stage<'a> {
+    Lobby,
+    Waiting(&'a Visit),
+    Invitation(&'a Visit, &'a Game),
+    Game(Box<Scene<'a>>),
+}
+
+/// A line that stands until the next command or move.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Remark {
+    News(String),
+    Refusal(String),
+}
+
+pub struct App {
+    pub options: Options,
+    pub link: Link,
+    /// The latest, from this server.
+    pub welcome: Option<Welcome>,
+    pub lobby: Lobby,
+    pub cursor: Cursor,
+    pub overlay: Option<Overlay>,
+    pub remark: Option<Remark>,
+    pub hint: Option<Hint>,
+    pub rings_bell: bool,
+    screen: Screen,
+    /// The game as it stood after the last event.
+    seen: Option<Moment>,
+    /// The last words about the game that was left last.
+    parting: Option<String>,
+    effects: Vec<Effect>,
+}
+
+impl App {
+    pub fn new(start: Start, options: Options, now: Instant) -> Self {
+        let mut app = Self {
+            options,
+            link: Link::Unneeded,
+            welcome: None,
+            lobby: Lobby::default(),
+            cursor: Cursor::default(),
+            overlay: None,
+            remark: None,
+            hint: None,
+            rings_bell: true,
+            screen: Screen::Lobby,
+            seen: None,
+            parting: None,
+            effects: Vec::new(),
+        };
+        match start {
+            Start::Lobby => app.open(Screen::Lobby),
+            Start::Local(table) => app.open(Screen::Local(table)),
+            Start::Online(goal) => app.open(Screen::Online(Visit::first(goal, now))),
+        }
+        app.follow_game(false);
+        app
+    }
+
+    pub fn handle(&mut self, event: Event, now: Instant) {
+        let is_news = !matches!(event, Event::Command(_));
+        match event {
+            Event::Command(command) => self.obey(command, now),
+            Event::Network(Ok(update)) => self.on_update(update, now),
+            Event::Network(Err(why)) => self.on_connection_failed(why, now),
+            Event::Answer(at) => self.on_answer(at),
+            Event::Tick => self.on_tick(now),
+        }
+        self.follow_game(is_news);
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn stage(&self) -> Stage<'_> {
+        match &self.screen {
+            Screen::Lobby => Stage::Lobby,
+            Screen::Local(table) => Stage::Game(Box::new(Scene::local(table))),
+            Screen::Online(visit) => match visit.session.game() {
+                None => Stage::Waiting(visit),
+                Some(game) if game.phase == Phase::Waiting && game.you.is_some() => {
+                    Stage::Invitation(visit, game)
+                }
+                Some(game) => Stage::Game(Box::new(Scene::online(visit, game))),
+            },
+        }
+    }
+
+    /// When time alone next changes the screen. While nothing counts, that is never.
+    pub fn deadline(&self, now: Instant) -> Option<Instant> {
+        match (&self.screen, &self.link) {
+            (Screen::Online(visit), _) => {
+                let tick = visit.shows_time(now).then(|| now + TICK);
+                tick.into_iter().chain(visit.session.deadline()).min()
+            }
+            (_, Link::Absent { redial_at, .. }) => *redial_at,
+            _ => None,
+        }
+    }
+
+    /// While the program has the mouse, the terminal cannot select text with it.
+    pub fn wants_mouse(&self) -> bool {
+        let has_text_to_copy = matches!(self.stage(), Stage::Waiting(_) | Stage::Invitation(..))
+            || matches!(self.overlay, Some(Overlay::Message(_)));
+        !has_text_to_copy
+    }
+
+    /// What to print once the screen is gone: the last game's result, or how to resume it.
+    pub fn farewell(&self) -> Option<String> {
+        let present = match &self.screen {
+            Screen::Lobby => None,
+            Screen::Local(table) => match table.result() {
+                Some((outcome, reason)) => Some(phrases::result(table.engine(), outcome, reason)),
+                None => advice::resume_table(table),
+            },
+            Screen::Online(visit) => {
+                visit.session.game().map(|_| advice::farewell(&self.options, &visit.session))
+            }
+        };
+        present.or_else(|| self.parting.clone())
+    }
+
+    /// What links are built from.
+    pub fn public_address(&self) -> Address {
+        self.options.public_address(self.welcome.as_ref().and_then(|w| w.url.as_deref()))
+    }
+
+    fn obey(&mut self, command: Command, now: Instant) {
+        // A hand that rests on the mouse must not wipe a remark before it is read.
+        if command != Command::Repaint && command != Command::Point(self.cursor.square) {
+            self.remark = None;
+        }
+        match command {
+            Command::Interrupt => self.effects.push(Effect::Exit(Err(Stop::Interrupted.into()))),
+            Command::Repaint => self.effects.push(Effect::Terminal(Chore::Repaint)),
+            command if self.overlay.is_some() => self.obey_in_overlay(command, now),
+            Command::Help => self.overlay = Some(Overlay::Help),
+            Command::ToggleBell => {
+                self.rings_bell = !self.rings_bell;
+                self.tell(if self.rings_bell { "The bell is on." } else { "The bell is off." });
+            }
+            command => match self.stage() {
+                Stage::Game(_) => self.obey_in_game(command, now),
+                _ if command == Command::Quit => self.commit(Deed::Quit, now),
+                Stage::Lobby => self.obey_in_lobby(command, now),
+                Stage::Waiting(_) | Stage::Invitation(..) => self.obey_while_waiting(command, now),
+            },
+        }
+    }
+
+    fn obey_while_waiting(&mut self, command: Command, now: Instant) {
+        match (command, self.stage()) {
+            (Command::Back, _) => self.open(Screen::Lobby),
+            (Command::Choose(entry @ Entry::Seek(_)), _) => self.choose(entry, now),
+            (Command::Go(direction), Stage::Waiting(visit)) if visit.offers_computer => {
+                self.lobby.turn(Setting::Level, direction.delta().1);
+            }
+            (Command::PlayComputer, Stage::Waiting(visit)) if visit.seeks().is_some() => {
+                self.request(session::Command::Computer(self.lobby.level), now);
+            }
+            (Command::CopyLink, Stage::Invitation(_, game)) => {
+                let link = self.public_address().link(game.code);
+                self.effects.push(Effect::Terminal(Chore::Copy(link)));
+                self.tell("Copied, if your terminal allows it. If not, select the link.");
+            }
+            (Command::Act(Action::Resign), Stage::Invitation(..)) => {
+                self.overlay = Some(Overlay::Confirm(Deed::Withdraw));
+            }
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, screen: Screen) {
+        self.parting = self.farewell();
+        self.screen = screen;
+        (self.overlay, self.remark, self.seen) = (None, None, None);
+        self.lobby.listing = None;
+        let (link, effect) = match self.screen {
+            Screen::Local(_) => (Link::Unneeded, Effect::HangUp),
+            _ => (Link::Connecting, Effect::Dial),
+        };
+        self.link = link;
+        self.effects.push(effect);
+    }
+
+    fn on_update(&mut self, update: Update, now: Instant) {
+        let input = match update {
+            Update::Connected(welcome) => {
+                self.link = Link::Online;
+                Input::Connected(self.welcome.insert(welcome).rooms.clone())
+            }
+            Update::Lost(cause) => {
+                self.link = Link::Lost(phrases::connection_lost(&cause));
+                self.remark = None;
+                Input::Disconnected
+            }
+            Update::Event(event) => Input::Event(event),
+        };
+        match self.screen {
+            Screen::Lobby => self.hear_in_lobby(input),
+            _ => self.tell_session(input, now),
+        }
+    }
+
+    fn on_connection_failed(&mut self, why: ConnectionError, now: Instant) {
+        if let Screen::Online(_) = self.screen {
+            return self.give_up(why.into());
+        }
+        let may_pass =
+            matches!(why, ConnectionError::NoServer { .. } | ConnectionError::Unusable { .. });
+        self.link = Link::Absent { why, redial_at: may_pass.then(|| now + REDIAL) };
+        self.hear_in_lobby(Input::Disconnected);
+    }
+
+    fn on_tick(&mut self, now: Instant) {
+        if let Link::Absent { redial_at, .. } = &mut self.link
+            && redial_at.take_if(|at| *at <= now).is_some()
+        {
+            self.effects.push(Effect::Dial);
+        }
+        self.tell_session(Input::Tick, now);
+    }
+
+    fn tell(&mut self, news: impl Into<String>) {
+        self.remark = Some(Remark::News(news.into()));
+    }
+
+    fn refuse(&mut self, why: impl Into<String>) {
+        self.remark = Some(Remark::Refusal(why.into()));
+    }
+}

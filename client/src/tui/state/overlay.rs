@@ -1,0 +1,129 @@
+//! What lies over a screen and takes its keys: help, a message, a question or a line being typed.
+
+use super::{App, Effect, Screen, Visit};
+use crate::address::{AddressError, RoomLink};
+use crate::session::{self, Goal};
+use crate::tui::command::Command;
+use ninefold::engine::VariantError;
+use ninefold::protocol::{ClockError, TextError, clean_chat, parse_variant, printable};
+use std::time::Instant;
+use tui_input::{Input, InputRequest};
+
+/// Room for any link, and for a chat line that is too long to be told so.
+const MAX_TYPED: usize = 400;
+
+pub enum Overlay {
+    Help,
+    Message(String),
+    Confirm(Deed),
+    Prompt(Prompt),
+}
+
+/// Something that a slip of the finger must not do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Resign,
+    Withdraw,
+    Leave,
+    Quit,
+}
+
+pub struct Prompt {
+    pub purpose: Purpose,
+    pub input: Input,
+    pub complaint: Option<Complaint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Variant,
+    Clock,
+    Code,
+    Chat,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Complaint {
+    #[error("Not a variant: {0}.")]
+    Variant(#[from] VariantError),
+    #[error("Not a clock: {0}.")]
+    Clock(#[from] ClockError),
+    #[error("Not an invitation: {0}.")]
+    Code(#[from] AddressError),
+    #[error("Not sent: a chat line {0}.")]
+    Chat(#[from] TextError),
+    #[error("Not sent: there is no connection just now.")]
+    Offline,
+}
+
+impl Prompt {
+    pub(super) fn new(purpose: Purpose) -> Self {
+        Self { purpose, input: Input::default(), complaint: None }
+    }
+
+    fn edit(&mut self, request: InputRequest) {
+        self.complaint = None;
+        let fits = |typed: char| {
+            self.input.value().chars().count() < MAX_TYPED
+                && !printable(&typed.to_string()).is_empty()
+        };
+        if !matches!(request, InputRequest::InsertChar(typed) if !fits(typed)) {
+            self.input.handle(request);
+        }
+    }
+}
+
+impl App {
+    pub(super) fn obey_in_overlay(&mut self, command: Command, now: Instant) {
+        match (&mut self.overlay, command) {
+            (_, Command::Back) | (Some(Overlay::Help | Overlay::Message(_)), Command::Enter) => {
+                self.overlay = None;
+            }
+            (&mut Some(Overlay::Confirm(deed)), Command::Enter) => self.commit(deed, now),
+            (Some(Overlay::Confirm(_)), Command::Quit) => self.commit(Deed::Quit, now),
+            (Some(Overlay::Prompt(prompt)), Command::Edit(request)) => prompt.edit(request),
+            (Some(Overlay::Prompt(prompt)), Command::Paste(text)) => {
+                let pasted = text.trim().chars().take(MAX_TYPED);
+                let pasted = pasted.map(|c| if c.is_whitespace() { ' ' } else { c });
+                pasted.for_each(|c| prompt.edit(InputRequest::InsertChar(c)));
+            }
+            (Some(Overlay::Prompt(prompt)), Command::Enter) => {
+                let (purpose, text) = (prompt.purpose, prompt.input.value().trim().to_owned());
+                match (self.submit(purpose, &text, now), &mut self.overlay) {
+                    (Err(why), Some(Overlay::Prompt(prompt))) => prompt.complaint = Some(why),
+                    _ => self.overlay = None,
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn commit(&mut self, deed: Deed, now: Instant) {
+        self.overlay = None;
+        match (deed, &mut self.screen) {
+            (Deed::Quit, _) => self.effects.push(Effect::Exit(Ok(()))),
+            (Deed::Leave, _) => self.open(Screen::Lobby),
+            (Deed::Resign, Screen::Local(table)) => table.resign(),
+            (Deed::Resign | Deed::Withdraw, _) => self.request(session::Command::Resign, now),
+        }
+    }
+
+    fn submit(&mut self, purpose: Purpose, text: &str, now: Instant) -> Result<(), Complaint> {
+        match purpose {
+            _ if text.is_empty() => {}
+            Purpose::Variant => self.lobby.terms.variant = parse_variant(text)?,
+            Purpose::Clock if text.eq_ignore_ascii_case("none") => self.lobby.terms.clock = None,
+            Purpose::Clock => self.lobby.terms.clock = Some(text.parse()?),
+            Purpose::Code => {
+                let RoomLink { code, server } = text.parse()?;
+                self.open(Screen::Online(Visit::new(Goal::Join(code), now)));
+                if server.is_some() {
+                    (self.options.server, self.welcome) = (server, None);
+                }
+            }
+            Purpose::Chat if !self.is_online() => return Err(Complaint::Offline),
+            Purpose::Chat => self.request(session::Command::Say(clean_chat(text)?), now),
+        }
+        Ok(())
+    }
+}

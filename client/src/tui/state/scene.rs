@@ -1,0 +1,184 @@
+//! One view of a game, whether it is on a server or at this keyboard.
+
+use super::Visit;
+use crate::game::Game;
+use crate::phrases;
+use crate::table::Table;
+use crate::tui::command::Action;
+use ninefold::engine::{At, ByMark, Engine, Mark, Status};
+use ninefold::protocol::{Offer, Outcome, Proposal, Reason};
+use std::borrow::Cow;
+use std::time::Instant;
+
+pub struct Scene<'a> {
+    /// The latest position, with the user's move if that is still on its way.
+    pub engine: Cow<'a, Engine>,
+    pub turn: Option<Mark>,
+    pub result: Option<(Outcome, Reason)>,
+    /// `None` for a spectator, and for two at one keyboard.
+    pub you: Option<Mark>,
+    pub names: ByMark<String>,
+    place: Place<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Local(&'a Table),
+    Online(&'a Visit, &'a Game),
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn local(table: &'a Table) -> Self {
+        let names = ByMark::from_fn(|mark| match table.computer() {
+            Some(seat) if seat.mark == mark => computer_name(seat.level.get()),
+            Some(_) => "You".to_owned(),
+            None => format!("Player {mark}"),
+        });
+        Self {
+            engine: Cow::Borrowed(table.engine()),
+            turn: table.result().is_none().then(|| table.engine().turn()),
+            result: table.result(),
+            you: table.computer().map(|seat| seat.mark.other()),
+            names,
+            place: Place::Local(table),
+        }
+    }
+
+    pub(super) fn online(visit: &'a Visit, game: &'a Game) -> Self {
+        let mut engine = Cow::Borrowed(&game.engine);
+        if let Some((major, minor)) = visit.session.pending_move() {
+            // A move that is refused here is refused by the server too, and explained then.
+            let _ = engine.to_mut().play(major, minor);
+        }
+        let names = ByMark::from_fn(|mark| match &game.players[mark] {
+            Some(seat) => seat.computer.map_or_else(|| phrases::occupant(seat), computer_name),
+            None => "nobody yet".to_owned(),
+        });
+        let turn = game.turn().filter(|_| !engine.status().is_over()).map(|_| engine.turn());
+        let place = Place::Online(visit, game);
+        Self { engine, turn, result: game.result, you: game.you, names, place }
+    }
+
+    pub fn visit(&self) -> Option<&'a Visit> {
+        match self.place {
+            Place::Online(visit, _) => Some(visit),
+            Place::Local(_) => None,
+        }
+    }
+
+    pub fn game(&self) -> Option<&'a Game> {
+        self.visit()?.session.game()
+    }
+
+    pub fn is_watched(&self) -> bool {
+        matches!(self.place, Place::Online(..)) && self.you.is_none()
+    }
+
+    /// Whether the next move is this keyboard's.
+    pub fn may_move(&self) -> bool {
+        !self.is_watched() && self.turn.is_some_and(|turn| self.you.is_none_or(|you| you == turn))
+    }
+
+    /// The position after so many plies, or the latest.
+    pub fn position(&self, plies: Option<usize>) -> Cow<'_, Engine> {
+        let mut engine = Cow::Borrowed(&*self.engine);
+        for _ in plies.unwrap_or(usize::MAX)..self.engine.moves().len() {
+            engine.to_mut().undo();
+        }
+        engine
+    }
+
+    /// The offer that yes and no would answer.
+    pub fn offer_to_answer(&self) -> Option<Offer> {
+        self.game()?.offers().iter().find(|offer| self.you == Some(offer.by.other())).copied()
+    }
+
+    /// An open offer in words, and whether this keyboard is to answer it.
+    pub fn open_offer(&self) -> Option<(String, bool)> {
+        match self.place {
+            Place::Local(table) => {
+                let by = self.turn.filter(|_| table.is_draw_offered())?;
+                Some((format!("{by} offers a draw. Does {} agree?", by.other()), true))
+            }
+            Place::Online(_, game) => {
+                let theirs = self.offer_to_answer();
+                let offer = theirs.or(game.offers().first().copied())?;
+                Some((phrases::offered(&who(game, offer.by), offer)?, theirs.is_some()))
+            }
+        }
+    }
+
+    pub fn allows(&self, action: Action, now: Instant) -> bool {
+        let is_running = self.result.is_none();
+        let has_moved = self.engine.moves().len() > usize::from(self.you == Some(Mark::O));
+        let has_offered =
+            |what| self.game().zip(self.you).is_some_and(|(g, you)| g.has_offer(what, you));
+        match (action, self.place) {
+            (Action::Talk, place) => matches!(place, Place::Online(..)),
+            _ if self.is_watched() => false,
+            (Action::Accept | Action::Decline, _) => {
+                self.open_offer().is_some_and(|(_, ours)| ours)
+            }
+            (Action::Resign, _) => is_running,
+            (Action::Rematch, _) => !is_running && !has_offered(Proposal::Rematch),
+            (Action::Hint, place) => matches!(place, Place::Local(_)) && self.may_move(),
+            // With no server, even the move that ended the game can be taken back.
+            (Action::Undo, Place::Local(_)) => {
+                has_moved && (is_running || self.engine.status().is_over())
+            }
+            (Action::Undo, _) => is_running && has_moved && !has_offered(Proposal::Undo),
+            (Action::Draw, Place::Local(table)) => {
+                is_running && table.computer().is_none() && !table.is_draw_offered()
+            }
+            (Action::Draw, _) => is_running && !has_offered(Proposal::Draw),
+            (Action::Claim, _) => self.claim_at().is_some_and(|at| at <= now),
+        }
+    }
+
+    pub fn claim_at(&self) -> Option<Instant> {
+        self.game()?.claim_at[self.you?]
+    }
+}
+
+/// Without the name, which could push the rest of a sentence off the screen.
+pub(super) fn who(game: &Game, mark: Mark) -> String {
+    match game.you {
+        Some(you) if you == mark => "You".to_owned(),
+        Some(_) => "Your opponent".to_owned(),
+        None => mark.to_string(),
+    }
+}
+
+fn computer_name(level: u8) -> String {
+    format!("Computer, level {level}")
+}
+
+/// What a move would lead to.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Consequence {
+    pub status: Status,
+    /// What becomes of the small board that it is made in.
+    pub board: Status,
+    /// The board that the opponent must play in, if that is one.
+    pub next_board: Option<usize>,
+    /// The boards that the opponent may play in.
+    pub targets: Vec<usize>,
+}
+
+impl Consequence {
+    /// `None` if the move is illegal.
+    pub fn of(engine: &Engine, (major, minor): At) -> Option<Self> {
+        let mut after = engine.clone();
+        let status = after.play(major, minor).ok()?;
+        let game = after.as_ultimate();
+        let mut targets: Vec<_> =
+            game.into_iter().flat_map(|game| game.legal_moves()).map(|(board, _)| board).collect();
+        targets.dedup();
+        Some(Self {
+            status,
+            board: game.and_then(|game| game.boards().nth(major)).unwrap_or(Status::InProgress),
+            next_board: game.and_then(|game| game.next_board()),
+            targets,
+        })
+    }
+}

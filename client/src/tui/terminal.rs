@@ -1,0 +1,159 @@
+//! Taking over the terminal, and giving it back however the program ends.
+
+use super::draw::{self, Palette};
+use super::keys::Targets;
+use super::state::{App, Chore};
+use crate::exit::Stop;
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
+};
+use crossterm::style::{Print, ResetColor};
+use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::mem::ManuallyDrop;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{env, panic, process, thread};
+use tokio::sync::mpsc;
+
+/// What Rust exits with when the main thread panics.
+const PANIC_STATUS: i32 = 101;
+
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static WORDS_AFTER_PANIC: Mutex<Option<String>> = Mutex::new(None);
+
+pub fn is_possible() -> bool {
+    let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}
+
+pub struct Terminal {
+    /// Its own `drop` prints, and so panics, if the terminal has hung up.
+    screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    palette: Palette,
+    has_mouse: bool,
+}
+
+impl Terminal {
+    pub fn enter() -> io::Result<Self> {
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let terminal = Self {
+            screen: ManuallyDrop::new(ratatui::Terminal::new(backend)?),
+            palette: if no_colour { Palette::Monochrome } else { Palette::Colour },
+            has_mouse: false,
+        };
+        end_on_panic();
+        IS_TAKEN.store(true, Ordering::SeqCst);
+        crossterm::terminal::enable_raw_mode()?;
+        execute!(io::stdout(), EnterAlternateScreen)?;
+        // Old Windows consoles lack it, and paste as if typing.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        Ok(terminal)
+    }
+
+    pub fn show(&mut self, app: &App) -> io::Result<Targets> {
+        match (std::mem::replace(&mut self.has_mouse, app.wants_mouse()), self.has_mouse) {
+            (false, true) => execute!(io::stdout(), EnableMouseCapture)?,
+            (true, false) => execute!(io::stdout(), DisableMouseCapture)?,
+            _ => {}
+        }
+        let mut targets = Targets::default();
+        self.screen.draw(|frame| targets = draw::draw(frame, app, self.palette, Instant::now()))?;
+        Ok(targets)
+    }
+
+    pub fn perform(&mut self, chore: Chore) -> io::Result<()> {
+        match chore {
+            Chore::Bell => execute!(io::stdout(), Print('\u{7}')),
+            Chore::Copy(text) => execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text)),
+            // Unlike `clear`, this does not wait for the terminal to tell where its cursor is.
+            Chore::Repaint => {
+                let size = self.screen.size()?;
+                self.screen.resize(size.into())
+            }
+        }
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Tries every step, since there is nobody to tell if one fails.
+fn restore() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), ResetColor, LeaveAlternateScreen, cursor::Show);
+        let _ = crossterm::terminal::disable_raw_mode();
+    }
+}
+
+pub fn say_after_panic(words: Option<String>) {
+    if let Ok(mut kept) = WORDS_AFTER_PANIC.lock() {
+        *kept = words;
+    }
+}
+
+/// A panic on any thread ends the program, or the others would draw over its message.
+fn end_on_panic() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        let _no_more_frames = io::stdout().lock();
+        restore();
+        report(info);
+        if let Ok(Some(words)) = WORDS_AFTER_PANIC.lock().as_deref() {
+            let _ = writeln!(io::stderr(), "{words}");
+        }
+        process::exit(PANIC_STATUS);
+    }));
+}
+
+/// Reads on a thread of its own, because a read of the terminal cannot be cancelled.
+pub fn inputs() -> io::Result<mpsc::Receiver<io::Result<Event>>> {
+    // This starts listening for resizes, so that none is missed after the first frame.
+    crossterm::event::poll(Duration::ZERO)?;
+    let (sender, receiver) = mpsc::channel(64);
+    thread::spawn(move || while sender.blocking_send(crossterm::event::read()).is_ok() {});
+    Ok(receiver)
+}
+
+/// The signals that ask the program to end. In raw mode Ctrl-C is a key, and not one of them.
+pub struct Signals {
+    #[cfg(unix)]
+    streams: Vec<(u8, tokio::signal::unix::Signal)>,
+}
+
+#[cfg(unix)]
+impl Signals {
+    pub fn listen() -> io::Result<Self> {
+        use tokio::signal::unix::{SignalKind as Kind, signal};
+        let kinds = [Kind::hangup(), Kind::interrupt(), Kind::quit(), Kind::terminate()];
+        let streams = kinds.into_iter().map(|kind| Ok((kind.as_raw_value() as u8, signal(kind)?)));
+        Ok(Self { streams: streams.collect::<io::Result<_>>()? })
+    }
+
+    pub async fn next(&mut self) -> Stop {
+        let waits = self.streams.iter_mut().map(|(_, stream)| Box::pin(stream.recv()));
+        let (_, index, _) = futures::future::select_all(waits).await;
+        Stop::Signalled(self.streams[index].0)
+    }
+}
+
+#[cfg(not(unix))]
+impl Signals {
+    pub fn listen() -> io::Result<Self> {
+        Ok(Self {})
+    }
+
+    pub async fn next(&mut self) -> Stop {
+        std::future::pending().await
+    }
+}
