@@ -10,10 +10,12 @@ pub struct Rate {
     burst: u64,
 }
 
-/// What has been spent, as the time at which it will all have been earned back.
+/// What was owed at the latest charge. Callers read the clock before their turn comes, so times
+/// arrive out of order, and an earlier one counts as that of the charge.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Spent {
-    until_us: u64,
+    owed_us: u64,
+    at_ms: u64,
 }
 
 impl Rate {
@@ -26,7 +28,8 @@ impl Rate {
     }
 
     pub fn charge(self, spent: &mut Spent, now: Time) {
-        spent.until_us = now.0 * 1_000 + spent.owed_us(now) + self.cost_us;
+        *spent =
+            Spent { owed_us: spent.owed_us(now) + self.cost_us, at_ms: spent.at_ms.max(now.0) };
     }
 
     /// Charges if the rate allows it, and tells whether it did.
@@ -45,7 +48,7 @@ impl Spent {
     }
 
     fn owed_us(self, now: Time) -> u64 {
-        self.until_us.saturating_sub(now.0 * 1_000)
+        self.owed_us.saturating_sub(now.since(Time(self.at_ms)) * 1_000)
     }
 }
 
@@ -65,6 +68,17 @@ mod tests {
         assert_eq!(taken(rate, &mut spent, 1_000), 20);
         assert!(!spent.is_repaid(Time(5_999)) && spent.is_repaid(Time(6_000)));
         assert_eq!(taken(rate, &mut spent, 3_600_000), 100);
+    }
+
+    #[test]
+    fn a_time_that_comes_late_costs_nothing_extra() {
+        for (rate, left) in
+            [(Rate::new(u64::MAX, 1_000, u64::MAX), 1_000), (Rate::new(20, 1_000, 5), 4)]
+        {
+            let mut spent = Spent::default();
+            rate.charge(&mut spent, Time(9_000));
+            assert_eq!(taken(rate, &mut spent, 8_000), left);
+        }
     }
 
     #[test]
