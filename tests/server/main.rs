@@ -3,5 +3,6 @@
 
 mod clients;
 mod durability;
+mod load;
 mod support;
 mod wire;
