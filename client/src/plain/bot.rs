@@ -1,5 +1,6 @@
 //! Drives a bot with a connection, its players and a timer, and writes its log.
 
+use super::outage::Outage;
 use super::{interruptible, say};
 use crate::bot::{Bot, Brain, Failure, Fault, Input, Output, Players, Report, Settings};
 use crate::connection::{Connection, Update};
@@ -49,22 +50,13 @@ async fn drive(connection: &mut Connection, settings: Settings, brain: Brain) ->
         program.try_out().await?;
     }
     let (mut bot, mut players) = (Bot::new(settings, Instant::now()), Players::new(brain));
-    let mut in_outage = false;
+    let mut outage = Outage::default();
     loop {
         let input = tokio::select! {
-            update = connection.next() => match update? {
+            update = connection.next() => match outage.report(update?)? {
                 Update::Event(event) => Input::Event(event),
-                Update::Connected(welcome) => {
-                    if std::mem::take(&mut in_outage) {
-                        say("Connected again.")?;
-                    }
-                    Input::Connected(welcome.rooms)
-                }
-                Update::Lost(cause) => {
-                    in_outage = true;
-                    say(&phrases::connection_lost(&cause))?;
-                    Input::Disconnected
-                }
+                Update::Connected(welcome) => Input::Connected(welcome.rooms),
+                Update::Lost(_) => Input::Disconnected,
             },
             choice = players.next() => Input::Choice(choice),
             () = sleep_until(bot.deadline()) => Input::Tick,

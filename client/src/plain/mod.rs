@@ -8,6 +8,7 @@ mod lobby;
 mod local;
 mod narrator;
 mod online;
+mod outage;
 mod words;
 
 use crate::cli::{self, Options, Task};

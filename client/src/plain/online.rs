@@ -1,13 +1,14 @@
 //! Drives a session with a connection, standard input and a timer.
 
 use super::narrator::Narrator;
+use super::outage::Outage;
 use super::{input, interruptible, say, words};
+use crate::advice;
 use crate::cli::Options;
 use crate::connection::{Connection, Update};
 use crate::exit::{self, Exit, Stop};
 use crate::session::{Finish, Goal, Input, Output, Session};
 use crate::timer::sleep_until;
-use crate::{advice, phrases};
 use std::time::Instant;
 
 pub async fn play(mut connection: Connection, options: &Options, goal: Goal) -> Result<(), Exit> {
@@ -26,24 +27,17 @@ async fn drive(
     narrator: &mut Narrator<'_>,
 ) -> Result<Finish, Stop> {
     let mut lines = input::stdin_lines();
-    let mut in_outage = false;
+    let mut outage = Outage::default();
     loop {
         let deadline = session.deadline();
         let input = tokio::select! {
-            update = connection.next() => match update? {
+            update = connection.next() => match outage.report(update?)? {
                 Update::Event(event) => Input::Event(event),
                 Update::Connected(welcome) => {
                     narrator.note_public_url(welcome.url.as_deref());
-                    if std::mem::take(&mut in_outage) {
-                        say("Connected again.")?;
-                    }
                     Input::Connected(welcome.rooms)
                 }
-                Update::Lost(cause) => {
-                    in_outage = true;
-                    say(&phrases::connection_lost(&cause))?;
-                    Input::Disconnected
-                }
+                Update::Lost(_) => Input::Disconnected,
             },
             line = lines.recv(), if session.wants_input() => {
                 match line.as_ref().map(|line| line.as_deref().map(words::parse)) {
