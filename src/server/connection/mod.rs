@@ -84,8 +84,7 @@ pub async fn run(hub: &Hub, stream: TcpStream, early: Vec<u8>, address: Address)
 /// Returns `Ok` once the server is stopping and every request that was read has its answer.
 async fn talk(hub: &Hub, socket: &mut Socket, session: &mut Session<'_>) -> Result<(), End> {
     let mut heartbeat = Heartbeat::new(hub.limits(), time::now());
-    let mut alarm = pin!(sleep_until(time::alarm(None, time::now())));
-    alarm.as_mut().reset(time::alarm(Some(heartbeat.next(false)), time::now()));
+    let mut alarm = pin!(sleep_until(time::alarm(Some(heartbeat.next(false)), time::now())));
     while !session.is_finished() {
         tokio::select! {
             Some(first) = session.line.next() => {

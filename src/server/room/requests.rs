@@ -69,14 +69,13 @@ impl Room {
         now: Time,
     ) -> Result<(), Refusal> {
         let game = self.game.as_mut().ok_or_else(unavailable)?;
-        if game.referee.seat_of(guest.person.id).is_none() && game.referee.phase() == Phase::Waiting
-        {
+        let seated = game.referee.seat_of(guest.person.id).and_then(|you| game.referee.person(you));
+        if seated.is_none() && game.referee.phase() == Phase::Waiting {
             may_sit.map_err(|refusal| *refusal)?;
             if game.service == Service::Down {
                 return Err(unavailable());
             }
         }
-        let seated = game.referee.seat_of(guest.person.id).and_then(|you| game.referee.person(you));
         let renamed = seated.is_some_and(|seated| seated.name != guest.person.name);
         let you = game.referee.sit(now, &guest.person)?;
         let records = self.commit().await?;
