@@ -1,6 +1,8 @@
 //! What the server sends.
 
-use super::{CancelReason, Clock, Outcome, Phase, Proposal, Reason, Refusal, RoomCode};
+use super::{
+    CancelReason, Clock, Outcome, Phase, Proposal, RatingChange, Reason, Refusal, RoomCode,
+};
 use crate::engine::{At, ByMark, Mark, Shape, Variant};
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +55,16 @@ pub enum Event {
         room: RoomCode,
     },
     Lobby(Lobby),
+    #[non_exhaustive]
+    Renamed {
+        player: Identity,
+    },
+    /// The code is a secret until it is used.
+    #[non_exhaustive]
+    Transfer {
+        code: String,
+        expires_in_ms: u64,
+    },
     Pong,
     #[non_exhaustive]
     Ok {
@@ -132,6 +144,8 @@ pub struct Room {
     pub line: Option<Line>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<RoomCode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratings: Option<ByMark<RatingChange>>,
 }
 
 /// Whoever has one side of a game.
@@ -146,6 +160,11 @@ pub struct Seat {
     /// The level, if the server's computer plays this side.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub computer: Option<u8>,
+    /// In a game that is played for rating points, as it stood before the result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<i32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub provisional: bool,
 }
 
 /// The time fields. Each counts from when the message was sent.
@@ -215,6 +234,8 @@ pub struct Ended {
     pub reason: Reason,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<Line>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratings: Option<ByMark<RatingChange>>,
 }
 
 /// Who is in a room.

@@ -15,14 +15,19 @@
 // Fields carry the wire's names, which the manual defines once.
 #![allow(missing_docs)]
 
+mod api;
 mod clock;
 mod code;
 mod error;
 mod event;
+mod rating;
 mod request;
 mod text;
 mod words;
 
+pub use api::{
+    Leader, Leaderboard, PastGame, PlayerPage, RatingGraph, RatingPoint, ReviewProgress, Standing,
+};
 pub use clock::{Clock, ClockError};
 pub use code::{BadRoomCode, RoomCode};
 pub use error::{ErrorCode, Refusal};
@@ -30,6 +35,7 @@ pub use event::{
     Ended, Event, Identity, Line, ListedRoom, ListedSeek, Lobby, Moved, Offer, OwnRoom, Presence,
     Room, Seat, Times, Welcome,
 };
+pub use rating::{RatingChange, rated_variants, tag};
 pub use request::{Create, Hello, Request, Seek};
 pub use text::{TextError, clean_chat, clean_name, printable};
 pub use words::{CancelReason, Outcome, Phase, Proposal, Reason, Side};

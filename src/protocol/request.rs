@@ -66,6 +66,12 @@ pub enum Request {
         room: RoomCode,
         text: String,
     },
+    #[non_exhaustive]
+    Rename {
+        name: String,
+    },
+    /// Asks for a code with which another device becomes the same player.
+    Transfer,
     Ping,
 }
 
@@ -77,6 +83,9 @@ pub struct Hello {
     pub token: Option<String>,
     pub bot: Option<bool>,
     pub protocol: Option<u64>,
+    /// From a `transfer`, in place of a token.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 /// Leaves out the token, which must not reach a log.
@@ -150,6 +159,10 @@ impl Request {
 
     pub fn chat(room: RoomCode, text: impl Into<String>) -> Self {
         Self::Chat { room, text: text.into() }
+    }
+
+    pub fn rename(name: impl Into<String>) -> Self {
+        Self::Rename { name: name.into() }
     }
 
     /// The text of the frame. With an `id`, the server answers with one `ok` or one `error`.

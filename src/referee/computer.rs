@@ -41,6 +41,8 @@ impl Referee {
             online: true,
             bot: false,
             computer: Some(level),
+            rating: None,
+            provisional: false,
         })
     }
 

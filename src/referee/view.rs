@@ -31,6 +31,7 @@ impl Referee {
             reason: self.finish.map(|finish| finish.reason),
             line: self.line(),
             next: self.next,
+            ratings: None,
         }
     }
 
@@ -59,6 +60,7 @@ impl Referee {
                 result,
                 reason,
                 line: self.line(),
+                ratings: None,
             }),
             Fact::Rematched { next } => Event::Rematch { room, next },
         })
@@ -81,6 +83,8 @@ impl Referee {
             online: self.is_online(mark),
             bot: person.bot,
             computer: None,
+            rating: None,
+            provisional: false,
         })
     }
 

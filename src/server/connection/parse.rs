@@ -74,6 +74,8 @@ fn room_of(request: &Request) -> Option<RoomCode> {
         | Request::Cancel
         | Request::Create(_)
         | Request::List { .. }
+        | Request::Rename { .. }
+        | Request::Transfer
         | Request::Ping => None,
     }
 }

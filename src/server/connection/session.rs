@@ -166,6 +166,7 @@ impl<'a> Session<'a> {
         let play = Action::Play;
         let (room, action) = match request? {
             Request::Hello(_) => return Err(not_allowed("This socket has already said hello.")),
+            Request::Rename { .. } | Request::Transfer => return Err(bad_message("unknown type")),
             Request::Ping => {
                 self.reply(ask, &Event::Pong);
                 return Ok(());

@@ -171,6 +171,8 @@ fn lists_the_fifty_most_watched_rooms() {
     let mut table = table();
     for spectators in 0..60 {
         let seat = |_| Seat {
+            rating: None,
+            provisional: false,
             id: String::new(),
             name: String::new(),
             online: true,
