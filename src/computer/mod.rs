@@ -55,6 +55,21 @@ pub struct Thought {
     pub nodes: u64,
 }
 
+/// What a search is for.
+#[derive(Clone, Copy)]
+enum Aim<'a> {
+    /// A move to play, so a forced one needs no thought.
+    Move,
+    /// The worth of the best move but these.
+    Worth { except: &'a [At] },
+}
+
+impl<'a> Aim<'a> {
+    fn except(self) -> &'a [At] {
+        if let Aim::Worth { except } = self { except } else { &[] }
+    }
+}
+
 /// A result that no play can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {
@@ -115,14 +130,21 @@ impl Computer {
 
     /// Chooses a move, unless the game is over. This blocks for as long as `budget` allows.
     pub fn think(&mut self, game: &Engine, budget: &Budget) -> Option<Thought> {
-        if game.status().is_over() {
-            return None;
-        }
+        (!game.status().is_over()).then(|| self.search(game, self.level, Aim::Move, budget))
+    }
+
+    /// Level 8's best move but those in `except`, whatever this computer's level. There must be
+    /// such a move. One of `except` may still come back if it wins at once or every move loses.
+    pub(crate) fn weigh(&mut self, game: &Engine, except: &[At], budget: &Budget) -> Thought {
+        self.search(game, Level::MAX, Aim::Worth { except }, budget)
+    }
+
+    fn search(&mut self, game: &Engine, level: Level, aim: Aim, budget: &Budget) -> Thought {
         let meter: Meter = budget.start();
-        Some(match game.variant().shape() {
-            Shape::Ultimate { .. } => self.ultimate.think(game, self.level, &meter, &mut self.rng),
-            Shape::Grid { .. } => grid::think(game, self.level, &meter, &mut self.rng),
-        })
+        match game.variant().shape() {
+            Shape::Ultimate { .. } => self.ultimate.think(game, level, aim, &meter, &mut self.rng),
+            Shape::Grid { .. } => grid::think(game, level, aim, &meter, &mut self.rng),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ mod table;
 mod tests;
 mod windows;
 
-use super::{Level, Meter, Proof, Rng, Thought};
+use super::{Aim, Level, Meter, Proof, Rng, Thought};
 use crate::engine::{At, Engine, Game, Shape};
 use position::Position;
 use region::{Region, winning_cell};
@@ -41,12 +41,20 @@ impl Choice {
 }
 
 /// Chooses a move in a game on a grid that is not over.
-pub(super) fn think(engine: &Engine, level: Level, meter: &Meter, rng: &mut Rng) -> Thought {
+pub(super) fn think(
+    engine: &Engine,
+    level: Level,
+    aim: Aim,
+    meter: &Meter,
+    rng: &mut Rng,
+) -> Thought {
     let variant = engine.variant();
     let (Some(game), Shape::Grid { k, .. }) = (engine.as_grid(), variant.shape()) else {
         unreachable!("{variant} is not played on a grid");
     };
-    if let Some(at) = opening::choose(game, k, rng) {
+    if let Aim::Move = aim
+        && let Some(at) = opening::choose(game, k, rng)
+    {
         return thought(at, 0);
     }
     let (style, region) = (Style::of(level), Region::of(game));
@@ -70,7 +78,12 @@ pub(super) fn think(engine: &Engine, level: Level, meter: &Meter, rng: &mut Rng)
             let recent: Vec<Cell> = recent.map(|at| windows.cell(at)).collect();
             instinct::choose(&position, &recent, attention, rng)
         }
-        Style::Search(foresight) => root::choose(position, foresight, meter, rng),
+        Style::Search(foresight) => {
+            let except = aim.except().iter().filter_map(|&at| region.locate(at));
+            let except: Vec<Cell> = except.map(|at| windows.cell(at)).collect();
+            let weighs = matches!(aim, Aim::Worth { .. }).then_some(&except[..]);
+            root::choose(position, foresight, weighs, meter, rng)
+        }
     };
 
     // What holds for a part of the grid may not hold for the whole.

@@ -23,9 +23,11 @@ const RUN_NODES: u64 = 4_000;
 /// Once a win is proven, how many more nodes go into finding a quicker one.
 const SHORTCUT_NODES: u64 = 4_000;
 
+/// With `weighs`, it leaves those moves out, and searches even a forced move for its worth.
 pub fn choose<'a>(
     position: Position<'a>,
     foresight: Foresight,
+    weighs: Option<&[Cell]>,
     meter: &'a Meter,
     rng: &mut Rng,
 ) -> Choice {
@@ -43,6 +45,13 @@ pub fn choose<'a>(
             Moves::against_fork(&position).unwrap_or_else(|| Moves::all(&position)).into_vec()
         }
     };
+    let is_allowed = |cell: &Cell| weighs.is_none_or(|except| !except.contains(cell));
+    if moves.iter().any(is_allowed) {
+        moves.retain(is_allowed);
+    } else if let Some(cell) = position.vacancies().find(is_allowed) {
+        // Every answer to a threat is left out.
+        return Choice::new(cell, -win_in(4));
+    }
     let is_tiny = position.windows.cell_count() <= TINY_CELLS;
     let solves = is_tiny && foresight.is_best();
     if solves {
@@ -58,7 +67,7 @@ pub fn choose<'a>(
         guesses: 0,
     };
     let choice = Choice::new(moves[0], search.guess());
-    let mut root = Root { search, moves, choice };
+    let mut root = Root { search, moves, choice, weighs: weighs.is_some() };
     let first_depth = if solves { TINY_CELLS as i32 } else { 1 };
     // Running out is the usual way to finish, and `choice` is always fit to play.
     let (Ok(()) | Err(Spent)) = root.deepen(first_depth);
@@ -70,6 +79,7 @@ struct Root<'a> {
     /// Best first, as far as is known.
     moves: Vec<Cell>,
     choice: Choice,
+    weighs: bool,
 }
 
 impl Root<'_> {
@@ -79,7 +89,7 @@ impl Root<'_> {
             self.compare(depth)?;
             let is_solved = self.search.guesses == guesses;
             self.choice.is_drawn = is_solved && self.choice.score == 0;
-            if is_solved || is_loss(self.choice.score) || self.moves.len() == 1 {
+            if is_solved || is_loss(self.choice.score) || self.moves.len() == 1 && !self.weighs {
                 break;
             }
             if depth == 1 {

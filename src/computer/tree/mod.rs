@@ -57,20 +57,23 @@ pub struct Tree {
     /// Zeroed memory, which the system supplies only as it is touched.
     nodes: Box<[Node]>,
     used: AtomicUsize,
+    /// Whether even a forced move is searched, for its worth.
+    weighs: bool,
 }
 
 impl Tree {
     pub fn new(bytes: usize) -> Self {
         // A third is left for the copy that `advance` makes.
         let nodes = (bytes.max(LEAST_MEMORY) / size_of::<Node>() / 3 * 2).min(MOST_NODES);
-        let mut tree = Self { nodes: bytemuck::zeroed_slice_box(nodes), used: 0.into() };
+        let mut tree =
+            Self { nodes: bytemuck::zeroed_slice_box(nodes), used: 0.into(), weighs: false };
         tree.clear();
         tree
     }
 
     pub fn clear(&mut self) {
         self.nodes[0].set(Node::new(&Child { mv: 0, value: None, proof: None }));
-        self.used = 1.into();
+        (self.used, self.weighs) = (1.into(), false);
     }
 
     /// Makes the position after `moves` the root, and keeps what is known below it: the levels
@@ -106,6 +109,26 @@ impl Tree {
         self.nodes.iter().zip(kept).for_each(|(slot, node)| slot.set(node));
     }
 
+    /// Starts afresh, with these moves at the root counted as lost.
+    pub fn start_without<J: Judge>(&mut self, root: &J::Position, mut judge: J, except: &[Move]) {
+        self.clear();
+        let mut children = Vec::new();
+        judge.expand(root, &mut children);
+        for (slot, child) in self.nodes[1..].iter().zip(&mut children) {
+            if except.contains(&child.mv) {
+                child.proof = Some(Proof::Loss { plies: 0 });
+            }
+            slot.set(Node::new(child));
+        }
+        self.nodes[0].adopt(1..1 + children.len());
+        (self.used, self.weighs) = ((1 + children.len()).into(), true);
+    }
+
+    /// Whether the root's own result is proven, and not only that of some of its moves.
+    pub fn is_solved(&self) -> bool {
+        self.nodes[0].proof().is_some()
+    }
+
     /// Searches on a thread for each judge. `whim` is added to the value of each move at the root.
     pub fn search<J: Judge>(
         &self,
@@ -131,7 +154,7 @@ impl Tree {
                 walker.step(&whims);
             }
         };
-        if moves.len() > 1 {
+        if moves.len() > 1 || self.weighs {
             std::thread::scope(|scope| {
                 // If the system has no thread to give, the others do the work.
                 for walker in walkers {

@@ -11,8 +11,8 @@ mod playouts;
 mod position;
 mod tables;
 
-use super::tree::{Tree, Tuning};
-use super::{Level, Meter, Rng, Thought};
+use super::tree::{Tree, Tuning, Verdict};
+use super::{Aim, Level, Meter, Proof, Rng, Thought};
 use crate::engine::{At, Engine, Shape, Variant};
 use kernels::Kernels;
 use learned::Learned;
@@ -89,6 +89,15 @@ fn is_packed(variant: Variant) -> bool {
     variant.shape() == Shape::Ultimate { n: 3, k: 3 }
 }
 
+fn thought(game: &Engine, verdict: Verdict) -> Thought {
+    Thought {
+        at: playouts::to_at(game, verdict.mv),
+        score: (verdict.value + 1.0) / 2.0,
+        proof: verdict.proof,
+        nodes: verdict.steps,
+    }
+}
+
 pub struct Searcher {
     memory: usize,
     threads: usize,
@@ -116,10 +125,34 @@ impl Searcher {
         &mut self,
         game: &Engine,
         level: Level,
+        aim: Aim,
         meter: &Meter,
         rng: &mut Rng,
     ) -> Thought {
-        self.think_in_style(game, Style::of(level, game.variant()), meter, rng)
+        match aim {
+            Aim::Move => self.think_in_style(game, Style::of(level, game.variant()), meter, rng),
+            Aim::Worth { except } => self.weigh(game, except, meter, rng),
+        }
+    }
+
+    /// Reports a draw only if no other move can do better.
+    fn weigh(&mut self, game: &Engine, except: &[At], meter: &Meter, rng: &mut Rng) -> Thought {
+        // The tree will hold false proofs, which no later search may inherit.
+        self.root = None;
+        let tree = self.tree.get_or_insert_with(|| Tree::new(self.memory));
+        let except: Vec<_> = except.iter().map(|&at| playouts::to_move(game, at)).collect();
+        let verdict = if is_packed(game.variant()) {
+            let root = &Position::of(game);
+            let judge = || Learned::new(root, self.kernels);
+            tree.start_without(root, judge(), &except);
+            tree.search(root, [judge()].into_iter(), learned::TUNING, meter, || 0.0)
+        } else {
+            let mut judge = || AnySize(Rng::from_rng(rng));
+            tree.start_without(game, judge(), &except);
+            tree.search(game, [judge()].into_iter(), playouts::TUNING, meter, || 0.0)
+        };
+        let proof = verdict.proof.filter(|&proof| proof != Proof::Draw || tree.is_solved());
+        thought(game, Verdict { proof, ..verdict })
     }
 
     fn think_in_style(
@@ -153,12 +186,7 @@ impl Searcher {
             }
             None => tree.search(game, rngs.map(AnySize), tuning, meter, whim),
         };
-        Thought {
-            at: playouts::to_at(game, verdict.mv),
-            score: (verdict.value + 1.0) / 2.0,
-            proof: verdict.proof,
-            nodes: verdict.steps,
-        }
+        thought(game, verdict)
     }
 
     fn tree_for(&mut self, game: &Engine, style: Style, meter: &Meter) -> &Tree {
