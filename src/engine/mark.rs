@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Mark {
     /// Moves first.
@@ -41,6 +42,8 @@ impl fmt::Display for Mark {
 
 /// A value for each side, indexed by [`Mark`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "server", schemars(inline))]
 pub struct ByMark<T> {
     /// X's value.
     pub x: T,

@@ -9,6 +9,7 @@ const ULTIMATE: Shape = Shape::Ultimate { n: 3, k: 3 };
 
 /// The board of a [`Variant`], and the length of a winning line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Shape {

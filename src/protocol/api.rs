@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A player, with one page of their finished games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PlayerPage {
     pub id: String,
@@ -20,6 +21,7 @@ pub struct PlayerPage {
 
 /// A player's rating in one variant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Standing {
     pub variant: Variant,
@@ -33,6 +35,7 @@ pub struct Standing {
 
 /// A game that was won or drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PastGame {
     pub room: RoomCode,
@@ -54,6 +57,7 @@ pub struct PastGame {
 
 /// A player's rating after each of their latest rated games, oldest first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RatingGraph {
     pub variant: Variant,
@@ -61,6 +65,7 @@ pub struct RatingGraph {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RatingPoint {
     pub room: RoomCode,
@@ -72,6 +77,7 @@ pub struct RatingPoint {
 
 /// The best established ratings in one variant, best first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Leaderboard {
     pub variant: Variant,
@@ -80,6 +86,7 @@ pub struct Leaderboard {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Leader {
     pub id: String,
@@ -91,6 +98,7 @@ pub struct Leader {
 
 /// How many of a game's positions have been reviewed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ReviewProgress {
     pub done: usize,

@@ -4,10 +4,12 @@ use std::str::FromStr;
 
 /// A time control. People write it as minutes plus seconds a move: `5+3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Clock {
     pub initial_ms: u64,
     #[serde(default, deserialize_with = "null_as_zero")]
+    #[cfg_attr(feature = "server", schemars(with = "Option<u64>"))]
     pub increment_ms: u64,
 }
 

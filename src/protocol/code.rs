@@ -1,8 +1,7 @@
+use super::crockford;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::fmt;
 use std::str::FromStr;
-
-const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 /// The name of one game: 8 characters of Crockford's base 32.
 ///
@@ -19,7 +18,7 @@ pub struct BadRoomCode;
 impl RoomCode {
     /// A code that cannot be guessed from earlier ones.
     pub fn random() -> Self {
-        Self(rand::random::<[u8; 8]>().map(|byte| ALPHABET[usize::from(byte % 32)]))
+        Self(crockford::random())
     }
 
     /// The canonical spelling.
@@ -32,18 +31,7 @@ impl FromStr for RoomCode {
     type Err = BadRoomCode;
 
     fn from_str(text: &str) -> Result<Self, BadRoomCode> {
-        let mut typed = text.chars().filter(|&c| c != '-' && !c.is_whitespace());
-        let mut code = [0; 8];
-        for slot in &mut code {
-            let byte = typed.next().and_then(|c| u8::try_from(c).ok()).ok_or(BadRoomCode)?;
-            *slot = match byte.to_ascii_uppercase() {
-                b'O' => b'0',
-                b'I' | b'L' => b'1',
-                byte if ALPHABET.contains(&byte) => byte,
-                _ => return Err(BadRoomCode),
-            };
-        }
-        if typed.next().is_some() { Err(BadRoomCode) } else { Ok(Self(code)) }
+        crockford::parse(text).map(Self).ok_or(BadRoomCode)
     }
 }
 
@@ -67,7 +55,22 @@ impl Serialize for RoomCode {
 
 impl<'de> Deserialize<'de> for RoomCode {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+        deserializer.deserialize_str(Typed)
+    }
+}
+
+/// Reads a code without copying it.
+struct Typed;
+
+impl de::Visitor<'_> for Typed {
+    type Value = RoomCode;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<RoomCode, E> {
+        text.parse().map_err(E::custom)
     }
 }
 

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// The cause of an `error`, for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorCode {
@@ -34,11 +35,13 @@ pub enum ErrorCode {
     /// The one error whose request may still have taken effect.
     Unavailable,
     #[serde(other)]
+    #[cfg_attr(feature = "server", schemars(skip))]
     Unknown,
 }
 
 /// An `error` message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Refusal {

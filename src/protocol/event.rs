@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A message from the server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
@@ -75,11 +76,13 @@ pub enum Event {
     Error(Refusal),
     /// A type from a later version of the protocol.
     #[serde(other)]
+    #[cfg_attr(feature = "server", schemars(skip))]
     Unknown,
 }
 
 /// The answer to `hello`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Welcome {
     pub protocol: u64,
@@ -99,6 +102,7 @@ impl std::fmt::Debug for Welcome {
 
 /// Who someone is. Names are not unique; ids are.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Identity {
     pub id: String,
@@ -107,6 +111,7 @@ pub struct Identity {
 
 /// One of a player's unfinished games.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct OwnRoom {
     pub room: RoomCode,
@@ -117,6 +122,7 @@ pub struct OwnRoom {
 
 /// A room's whole state. It replaces all that the client knew.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Room {
     pub room: RoomCode,
@@ -150,6 +156,7 @@ pub struct Room {
 
 /// Whoever has one side of a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Seat {
     pub id: String,
@@ -169,6 +176,7 @@ pub struct Seat {
 
 /// The time fields. Each counts from when the message was sent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Times {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -185,6 +193,7 @@ pub struct Times {
 
 /// An offer that awaits its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Offer {
     pub what: Proposal,
@@ -196,6 +205,7 @@ pub struct Offer {
 
 /// What won the game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Line {
@@ -205,6 +215,7 @@ pub enum Line {
 
 /// A move that is stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Moved {
     pub room: RoomCode,
@@ -224,6 +235,7 @@ pub struct Moved {
 
 /// The end of a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ended {
     pub room: RoomCode,
@@ -240,6 +252,7 @@ pub struct Ended {
 
 /// Who is in a room.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Presence {
     pub room: RoomCode,
@@ -251,6 +264,7 @@ pub struct Presence {
 
 /// Who is waiting, and what is being played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Lobby {
     pub online: usize,
@@ -260,6 +274,7 @@ pub struct Lobby {
 
 /// The seeks for one kind of game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ListedSeek {
     pub variant: Variant,
@@ -270,6 +285,7 @@ pub struct ListedSeek {
 
 /// A game in play that anyone may watch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ListedRoom {
     pub room: RoomCode,

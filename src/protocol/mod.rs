@@ -18,6 +18,7 @@
 mod api;
 mod clock;
 mod code;
+pub(crate) mod crockford;
 mod error;
 mod event;
 mod rating;

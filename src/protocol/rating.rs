@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a rated game did to one side's rating.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RatingChange {
     pub before: i32,

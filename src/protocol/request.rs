@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A message from a client. Variants with named fields are built by the function of that name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Request {
@@ -77,6 +78,7 @@ pub enum Request {
 
 /// The first request on a socket.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Hello {
     pub name: Option<String>,
@@ -97,6 +99,7 @@ impl std::fmt::Debug for Hello {
 
 /// Asks to be paired with anyone who wants the same game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Seek {
     pub variant: Option<String>,
@@ -107,6 +110,7 @@ pub struct Seek {
 
 /// Opens a room for whoever is given its code.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Create {
     pub variant: Option<String>,

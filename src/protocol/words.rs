@@ -6,6 +6,7 @@ use std::fmt;
 
 /// A room's `status`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Phase {
@@ -16,6 +17,7 @@ pub enum Phase {
 
 /// A match's `result`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -37,6 +39,7 @@ impl Outcome {
 
 /// Why a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
@@ -49,6 +52,7 @@ pub enum Reason {
     Agreement,
     Abandoned,
     #[serde(other)]
+    #[cfg_attr(feature = "server", schemars(skip))]
     Unknown,
 }
 
@@ -65,6 +69,7 @@ impl From<Ending> for Reason {
 
 /// `what` an offer offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Proposal {
@@ -72,6 +77,7 @@ pub enum Proposal {
     Draw,
     Rematch,
     #[serde(other)]
+    #[cfg_attr(feature = "server", schemars(skip))]
     Unknown,
 }
 
@@ -88,6 +94,7 @@ impl fmt::Display for Proposal {
 
 /// The side that a room's creator asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     X,
@@ -109,6 +116,7 @@ impl Side {
 
 /// Why a seek ended without a `cancel`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum CancelReason {
@@ -117,5 +125,6 @@ pub enum CancelReason {
     /// Another game of the same player started.
     Playing,
     #[serde(other)]
+    #[cfg_attr(feature = "server", schemars(skip))]
     Unknown,
 }

@@ -18,10 +18,7 @@ pub enum Command {
 impl Referee {
     /// Gives `person` their own seat back, under their present name, or else the free one.
     pub fn sit(&mut self, now: Time, person: &Person) -> Result<Mark, Refused> {
-        if let Some(mark) = self.seat_of(person.id) {
-            if let Some(seated) = &mut self.seats[mark] {
-                seated.name.clone_from(&person.name);
-            }
+        if let Some(mark) = self.rename(person) {
             return Ok(mark);
         }
         let mark = self.free_seat().ok_or(Refused::RoomFull)?;
@@ -30,6 +27,13 @@ impl Referee {
         }
         self.record(now, Fact::Seated { mark, person: person.clone() });
         Ok(mark)
+    }
+
+    /// Gives the side that `person` has, if any.
+    pub fn rename(&mut self, person: &Person) -> Option<Mark> {
+        let mark = self.seat_of(person.id)?;
+        self.seats[mark].as_mut()?.name.clone_from(&person.name);
+        Some(mark)
     }
 
     /// Decides a command of the side `by`. `mint` names the new room if a rematch is agreed.

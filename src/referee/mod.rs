@@ -14,6 +14,7 @@ mod clocks;
 mod commands;
 mod computer;
 mod offers;
+mod rating;
 mod record;
 mod refused;
 #[cfg(test)]
@@ -23,6 +24,7 @@ mod waits;
 
 pub use commands::Command;
 pub use computer::OwedMove;
+pub use rating::{Change, Conclusion, Estimate, Rating, Stakes};
 pub use record::{Fact, Person, PlayerId, Record, Setup, Time};
 pub use refused::Refused;
 pub use waits::Wait;
@@ -96,6 +98,7 @@ pub struct Referee {
 
     // The rest is not stored.
     service: Service,
+    stakes: Option<Box<Stakes>>,
     offline_since: ByMark<Option<Time>>,
     /// The most that each side's next move could be refunded.
     allowance_ms: ByMark<u64>,
@@ -177,6 +180,7 @@ impl Referee {
             finish: None,
             next: None,
             service,
+            stakes: None,
             offline_since: ByMark::from_fn(|_| Some(now)),
             allowance_ms: ByMark::default(),
             untold_turn: false,

@@ -1,9 +1,10 @@
 //! A match as the wire shows it.
 
-use super::{Fact, Referee, Time, Wait};
+use super::{Estimate, Fact, Referee, Time, Wait};
 use crate::engine::{ByMark, Mark, Status};
 use crate::protocol::{
-    Ended, Event, Line, Moved, Offer, Phase, Presence, Proposal, Reason, Room, Seat, Times,
+    Ended, Event, Line, Moved, Offer, PastGame, Phase, Presence, Proposal, Reason, Room, Seat,
+    Times,
 };
 
 impl Referee {
@@ -31,7 +32,7 @@ impl Referee {
             reason: self.finish.map(|finish| finish.reason),
             line: self.line(),
             next: self.next,
-            ratings: None,
+            ratings: self.rating_changes(),
         }
     }
 
@@ -60,9 +61,27 @@ impl Referee {
                 result,
                 reason,
                 line: self.line(),
-                ratings: None,
+                ratings: self.rating_changes(),
             }),
             Fact::Rematched { next } => Event::Rematch { room, next },
+        })
+    }
+
+    /// The match as an entry in the history of the player of `side`, if it was won or drawn.
+    pub fn past_game(&self, side: Mark) -> Option<PastGame> {
+        let conclusion = self.conclusion()?;
+        Some(PastGame {
+            room: self.code,
+            variant: conclusion.variant,
+            clock: self.setup.clock,
+            side,
+            players: ByMark { x: self.seat(Mark::X)?, o: self.seat(Mark::O)? },
+            result: conclusion.result,
+            reason: self.finish?.reason,
+            plies: self.engine.moves().len(),
+            ended_ms: conclusion.at.0,
+            unlisted: conclusion.unlisted,
+            ratings: self.rating_changes(),
         })
     }
 
@@ -77,14 +96,15 @@ impl Referee {
 
     pub fn seat(&self, mark: Mark) -> Option<Seat> {
         let Some(person) = self.person(mark) else { return self.computer_seat(mark) };
+        let estimate = self.estimates().map(|estimates| estimates[mark]);
         Some(Seat {
             id: person.id.to_string(),
             name: person.name.clone(),
             online: self.is_online(mark),
             bot: person.bot,
             computer: None,
-            rating: None,
-            provisional: false,
+            rating: estimate.map(Estimate::rounded),
+            provisional: estimate.is_some_and(Estimate::is_provisional),
         })
     }
 

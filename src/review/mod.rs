@@ -29,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 /// What the computer makes of a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Review {
     /// The rules of the game.
@@ -44,6 +45,7 @@ pub struct Review {
 
 /// How a position stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ReviewedPosition {
     /// X's expected result, from 0 to 1 with a draw as a half.
@@ -58,6 +60,7 @@ pub struct ReviewedPosition {
 
 /// A move that was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ReviewedMove {
     /// Who played it.
@@ -74,6 +77,7 @@ pub struct ReviewedMove {
 
 /// The result of a position with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Proven {
     /// X wins.
@@ -97,6 +101,7 @@ impl Proven {
 
 /// How bad a move was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Fault {
@@ -108,6 +113,7 @@ pub enum Fault {
 
 /// Every position from `positions[ply]` on is a proven win for `winner`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Decided {
     /// How many moves had been played.

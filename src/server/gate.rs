@@ -1,7 +1,9 @@
 //! The limits on sockets and on addresses.
 
+use super::limits::Limits;
 use super::options::Options;
 use super::rate::{Rate, Spent};
+use crate::protocol::{ErrorCode, Refusal};
 use crate::referee::Time;
 use axum::http::HeaderMap;
 use ipnet::IpNet;
@@ -35,10 +37,44 @@ pub enum Full {
     Address(u64),
 }
 
+/// What an address may do only so often.
+#[derive(Clone, Copy, Debug)]
+pub enum Allowance {
+    Rooms,
+    Lookups,
+    /// Renames and transfer codes.
+    Changes,
+    /// Tries of a transfer code.
+    Guesses,
+}
+
+impl Allowance {
+    /// The count for each minute, and how to say so.
+    fn terms(self, limits: &Limits) -> (u64, &'static str, &'static str) {
+        match self {
+            Allowance::Rooms => (limits.rooms_per_minute, "open", "new rooms"),
+            Allowance::Lookups => (limits.lookups_per_minute, "make", "requests to /api"),
+            Allowance::Changes => (limits.changes_per_minute, "ask for", "renames and codes"),
+            Allowance::Guesses => (limits.guesses_per_minute, "try", "codes"),
+        }
+    }
+
+    fn rate(self, limits: &Limits) -> Rate {
+        let (count, ..) = self.terms(limits);
+        Rate::new(count, 60_000, count)
+    }
+
+    fn refusal(self, limits: &Limits) -> Refusal {
+        let (count, verb, what) = self.terms(limits);
+        let message = format!("One address may {verb} {count} {what} a minute.");
+        Refusal::new(ErrorCode::RateLimited, message)
+    }
+}
+
 pub struct Gate {
     max_sockets: u64,
     max_per_address: u64,
-    new_rooms: Rate,
+    limits: Limits,
     trusted_proxies: Vec<IpNet>,
     warn_of_proxy: Once,
     counts: Mutex<Counts>,
@@ -53,7 +89,8 @@ struct Counts {
 #[derive(Default)]
 struct Usage {
     sockets: u64,
-    rooms: Spent,
+    /// By [`Allowance`].
+    spent: [Spent; 4],
 }
 
 /// Counts one socket until it is dropped.
@@ -71,7 +108,7 @@ impl Gate {
                 .sockets
                 .min(descriptors - RESERVED_DESCRIPTORS.min(descriptors / 2)),
             max_per_address: limits.sockets_per_address,
-            new_rooms: Rate::new(limits.rooms_per_minute, 60_000, limits.rooms_per_minute),
+            limits: *limits,
             trusted_proxies: options.trusted_proxy.clone(),
             warn_of_proxy: Once::new(),
             counts: Mutex::default(),
@@ -105,24 +142,37 @@ impl Gate {
         Ok((client, self.count(false, self.trusts(peer).then_some(client))?))
     }
 
-    pub fn allows_new_room(&self, address: Address, now: Time) -> bool {
-        let counts = self.counts();
-        counts.addresses.get(&address).is_none_or(|usage| self.new_rooms.allows(usage.rooms, now))
+    pub fn check(&self, what: Allowance, address: Address, now: Time) -> Result<(), Refusal> {
+        let allowed = self.with_spent(what, address, |rate, spent| rate.allows(*spent, now));
+        allowed.then_some(()).ok_or_else(|| what.refusal(&self.limits))
     }
 
     /// Checks and charges in one step, so that sockets cannot pass side by side.
-    pub fn take_new_room(&self, address: Address, now: Time) -> bool {
-        self.new_rooms.take(&mut self.counts().addresses.entry(address).or_default().rooms, now)
+    pub fn take(&self, what: Allowance, address: Address, now: Time) -> Result<(), Refusal> {
+        let allowed = self.with_spent(what, address, |rate, spent| rate.take(spent, now));
+        allowed.then_some(()).ok_or_else(|| what.refusal(&self.limits))
     }
 
     /// For a room that was allowed when it was asked for, and has only now been agreed.
     pub fn charge_new_room(&self, address: Address, now: Time) {
-        self.new_rooms.charge(&mut self.counts().addresses.entry(address).or_default().rooms, now);
+        self.with_spent(Allowance::Rooms, address, |rate, spent| rate.charge(spent, now));
     }
 
     /// Forgets the addresses that have no socket and owe nothing.
     pub fn tidy(&self, now: Time) {
-        self.counts().addresses.retain(|_, usage| usage.sockets > 0 || !usage.rooms.is_repaid(now));
+        let owes = |usage: &Usage| usage.spent.iter().any(|spent| !spent.is_repaid(now));
+        self.counts().addresses.retain(|_, usage| usage.sockets > 0 || owes(usage));
+    }
+
+    fn with_spent<T>(
+        &self,
+        what: Allowance,
+        address: Address,
+        work: impl FnOnce(Rate, &mut Spent) -> T,
+    ) -> T {
+        let mut counts = self.counts();
+        let spent = &mut counts.addresses.entry(address).or_default().spent[what as usize];
+        work(what.rate(&self.limits), spent)
     }
 
     fn count(self: &Arc<Self>, in_total: bool, address: Option<Address>) -> Result<Pass, Full> {
@@ -143,7 +193,7 @@ impl Gate {
 
     /// Each proxy appends the address that it saw. What stands left of the last trusted one's
     /// entry was written by the client, and proves nothing.
-    fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    pub fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let forwarded = headers.get_all(FORWARDED_FOR);
         let hops = forwarded.iter().flat_map(|line| line.as_bytes().split(|&byte| byte == b','));
         let mut hops = hops.rev().map(|hop| {
@@ -224,7 +274,7 @@ mod tests {
         let (gate, address) = (gate("--limits rooms-per-minute=1"), ip("192.0.2.1").into());
         gate.charge_new_room(address, Time(0));
         gate.tidy(Time(59_999));
-        assert!(!gate.allows_new_room(address, Time(59_999)));
+        assert!(gate.check(Allowance::Rooms, address, Time(59_999)).is_err());
         gate.tidy(Time(60_000));
         assert!(gate.counts().addresses.is_empty());
     }

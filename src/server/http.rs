@@ -2,16 +2,16 @@
 
 use super::gate::{Full, Pass};
 use super::hub::Hub;
-use super::{connection, room, time, web};
-use crate::protocol::{ErrorCode, Event, Refusal};
+use super::{api, connection, time, web};
 use crate::store::Write;
-use axum::body::{Body, Bytes};
-use axum::extract::{Path, Request, State};
+use axum::body::Body;
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
+use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -32,7 +32,7 @@ pub struct Peer {
 pub fn router(hub: &Arc<Hub>) -> Router {
     web::routes()
         .route("/ws", get(upgrade))
-        .route("/api/games/{room}", get(game))
+        .merge(api::routes(hub))
         .route("/healthz", get(health).layer(Extension(Arc::new(LastProbe::default()))))
         .route("/metrics", get(metrics))
         .fallback(async || (StatusCode::NOT_FOUND, "There is nothing at this address.\n"))
@@ -59,37 +59,16 @@ async fn upgrade(
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         let _passes = (peer.pass, client_pass);
-        // Taking the bare socket back frees hyper's buffers.
-        let Ok(Ok(parts)) = upgraded.await.map(|io| io.downcast::<TokioIo<TcpStream>>()) else {
-            return;
-        };
-        connection::run(&hub, parts.io.into_inner(), parts.read_buf.into(), address).await;
+        let Some(mut socket) = Box::pin(take_socket(upgraded)).await else { return };
+        connection::run(&hub, &mut socket, address).await;
     });
     response
 }
 
-async fn game(State(hub): State<Arc<Hub>>, Path(code): Path<String>) -> Response {
-    let snapshot = match code.parse() {
-        Ok(code) => room::peek(&hub, code).await,
-        Err(_) => Err(room::no_such_room()),
-    };
-    let (status, json) = match snapshot {
-        Ok(frame) => (StatusCode::OK, frame),
-        Err(refusal) => (status_of(&refusal), super::switchboard::encode(&Event::Error(refusal))),
-    };
-    let headers = [
-        (CONTENT_TYPE, "application/json"),
-        (CACHE_CONTROL, "no-store"),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    (status, headers, Bytes::from(json)).into_response()
-}
-
-fn status_of(refusal: &Refusal) -> StatusCode {
-    match refusal.code {
-        ErrorCode::NoSuchRoom => StatusCode::NOT_FOUND,
-        _ => StatusCode::SERVICE_UNAVAILABLE,
-    }
+/// Taking the bare socket back frees hyper's buffers.
+async fn take_socket(upgraded: OnUpgrade) -> Option<Box<connection::Socket>> {
+    let parts = upgraded.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+    Some(Box::new(connection::open(parts.io.into_inner(), &parts.read_buf).await))
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use super::switchboard::Switchboard;
 use super::uptime::Uptime;
 use super::{lobby, pool, room, time};
 use crate::protocol::{ErrorCode, Refusal};
-use crate::store::{Answer, Backend, Store, StoreError};
+use crate::store::{Answer, Backend, Reader, Store, StoreError};
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -63,10 +63,16 @@ impl Hub {
     /// Reads from the store, but does not wait on a hung disk.
     pub async fn read<T>(
         &self,
-        query: impl FnOnce(&dyn Backend) -> Answer<T>,
+        query: impl FnOnce(&dyn Reader) -> Answer<T>,
     ) -> Result<T, StoreError> {
         let answer = timeout(READ_WITHIN, query(self.store.read())).await;
-        answer.unwrap_or(Err(StoreError::Unavailable))
+        let answer = answer.unwrap_or(Err(StoreError::Unavailable));
+        // An outage is logged once, by whoever noticed it.
+        answer.inspect_err(|error| {
+            if !self.uptime.is_down() {
+                tracing::error!(%error, "cannot read the store");
+            }
+        })
     }
 
     async fn announce_downtime(self: Arc<Self>) {
@@ -87,4 +93,10 @@ impl Hub {
 pub fn unavailable() -> Refusal {
     let message = "The server cannot reach its storage just now. No clock runs; try again shortly.";
     Refusal::new(ErrorCode::Unavailable, message)
+}
+
+impl From<StoreError> for Refusal {
+    fn from(_: StoreError) -> Self {
+        unavailable()
+    }
 }

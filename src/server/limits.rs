@@ -17,6 +17,9 @@ pub struct Limits {
     pub sockets: u64,
     pub sockets_per_address: u64,
     pub rooms_per_minute: u64,
+    pub lookups_per_minute: u64,
+    pub changes_per_minute: u64,
+    pub guesses_per_minute: u64,
     pub requests_per_second: u64,
     pub request_burst: u64,
     pub games_per_player: u64,
@@ -26,6 +29,7 @@ pub struct Limits {
     pub silence_ms: u64,
     pub bot_wait_ms: u64,
     pub idle_room_ms: u64,
+    pub code_ms: u64,
     pub policy: Policy,
 }
 
@@ -45,10 +49,13 @@ pub enum LimitError {
 
 type Entry = (&'static str, fn(&mut Limits) -> &mut u64, &'static str);
 
-const COUNTS: [Entry; 8] = [
+const COUNTS: [Entry; 11] = [
     ("sockets", |l| &mut l.sockets, "sockets in all; the descriptor limit always holds"),
     ("sockets-per-address", |l| &mut l.sockets_per_address, "sockets from one address"),
     ("rooms-per-minute", |l| &mut l.rooms_per_minute, "new rooms from one address"),
+    ("lookups-per-minute", |l| &mut l.lookups_per_minute, "requests to /api from one address"),
+    ("changes-per-minute", |l| &mut l.changes_per_minute, "renames and codes from one address"),
+    ("guesses-per-minute", |l| &mut l.guesses_per_minute, "codes that one address tries"),
     ("requests-per-second", |l| &mut l.requests_per_second, "on a socket, but for accepted moves"),
     ("request-burst", |l| &mut l.request_burst, "requests at once on a socket"),
     ("games-per-player", |l| &mut l.games_per_player, "unfinished games of a player"),
@@ -56,7 +63,7 @@ const COUNTS: [Entry; 8] = [
     ("undos", |l| &mut l.policy.undos, "undos in a game"),
 ];
 
-const WAITS: [Entry; 10] = [
+const WAITS: [Entry; 11] = [
     ("hello", |l| &mut l.hello_ms, "to send HTTP headers, and to say hello"),
     ("ping", |l| &mut l.ping_ms, "between pings"),
     ("silence", |l| &mut l.silence_ms, "before a silent socket is dropped"),
@@ -67,6 +74,7 @@ const WAITS: [Entry; 10] = [
     ("grace", |l| &mut l.policy.grace_ms, "for which clocks stand after downtime"),
     ("expiry", |l| &mut l.policy.expiry_ms, "before a neglected game is aborted"),
     ("idle-room", |l| &mut l.idle_room_ms, "before an empty room leaves memory"),
+    ("code", |l| &mut l.code_ms, "for which a transfer code works"),
 ];
 
 impl Default for Limits {
@@ -75,6 +83,9 @@ impl Default for Limits {
             sockets: OFF,
             sockets_per_address: 256,
             rooms_per_minute: 120,
+            lookups_per_minute: 1_200,
+            changes_per_minute: 30,
+            guesses_per_minute: 10,
             requests_per_second: 20,
             request_burst: 100,
             games_per_player: 50,
@@ -84,6 +95,7 @@ impl Default for Limits {
             silence_ms: 45_000,
             bot_wait_ms: 5_000,
             idle_room_ms: 10_000,
+            code_ms: 600_000,
             policy: Policy::default(),
         }
     }

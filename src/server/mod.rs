@@ -1,6 +1,7 @@
 //! The server: a lobby actor, a task for each room and for each socket, and HTTP on the same port.
 //! `docs/architecture.md` shows how they fit together.
 
+mod api;
 mod connection;
 mod gate;
 mod http;
@@ -30,6 +31,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
 /// Together these stay under the 2 s in which the server promises to exit.
@@ -56,7 +58,7 @@ pub fn main() -> ExitCode {
         // Reporting a failed log write would panic, and the log may be on the disk that is full.
         .log_internal_errors(false)
         .init();
-    let served = tokio::runtime::Runtime::new().map_err(StartError::from).and_then(|runtime| {
+    let served = runtime().map_err(StartError::from).and_then(|runtime| {
         let served = runtime.block_on(serve(options));
         // A thread may be stuck on a hung disk.
         runtime.shutdown_background();
@@ -69,6 +71,14 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// On one core, sharing tasks between threads only costs.
+fn runtime() -> io::Result<Runtime> {
+    let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    let mut builder =
+        if one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    builder.enable_all().build()
 }
 
 async fn serve(options: Options) -> Result<(), StartError> {

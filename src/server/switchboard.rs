@@ -2,9 +2,11 @@
 
 use crate::protocol::{Event, Refusal, RoomCode};
 use dashmap::DashMap;
+use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::task::{Context, Poll};
 use tokio::sync::{Notify, mpsc};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
@@ -23,7 +25,7 @@ pub fn encode(event: &Event) -> Frame {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConnId(pub u64);
 
-/// A request that is owed exactly one [`Delivery::Answer`].
+/// A request that is owed exactly one answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ask {
     pub conn: ConnId,
@@ -42,7 +44,9 @@ pub struct Tag {
 #[derive(Debug)]
 pub enum Delivery {
     Frame(Frame),
-    Answer(Tag, Result<(), Box<Refusal>>),
+    Answer(Box<(Tag, Result<(), Refusal>)>),
+    /// An answer for which nothing is sent.
+    Done,
     Entered(RoomCode),
     Exited(RoomCode),
     /// The backlog was full. No frame follows, since the reader would miss some.
@@ -71,7 +75,10 @@ impl Outbox {
     }
 
     pub fn answer(&self, tag: Tag, outcome: Result<(), Refusal>) {
-        self.deliver(Delivery::Answer(tag, outcome.map_err(Box::new)));
+        self.deliver(match (tag.id, &outcome) {
+            (None, Ok(())) => Delivery::Done,
+            _ => Delivery::Answer(Box::new((tag, outcome))),
+        });
     }
 
     /// False if the connection has gone. Otherwise it will tell the room when it goes.
@@ -167,7 +174,12 @@ impl Switchboard {
 impl Line<'_> {
     /// `None` only after [`Line::close`], once all that was sent has been taken.
     pub async fn next(&mut self) -> Option<Delivery> {
-        self.deliveries.recv().await.inspect(|delivery| self.taken(delivery))
+        poll_fn(|context| self.poll_next(context)).await
+    }
+
+    pub fn poll_next(&mut self, context: &mut Context) -> Poll<Option<Delivery>> {
+        let delivery = self.deliveries.poll_recv(context);
+        delivery.map(|delivery| delivery.inspect(|delivery| self.taken(delivery)))
     }
 
     pub fn waiting(&mut self) -> Option<Delivery> {

@@ -1,14 +1,16 @@
-//! A player's secret. The id is a hash of it, so the server stores nothing that could stand in.
+//! A player's secrets. The server stores only their hashes, which cannot stand in for them.
 
+use crate::protocol::{ErrorCode, Refusal, crockford};
 use crate::referee::PlayerId;
+use crate::store::CodeHash;
 use sha2::{Digest, Sha256};
 use std::str::FromStr;
 
 /// Has no `Debug` or `Display`, so that it cannot reach a log.
 pub struct Token([u8; 32]);
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct BadToken;
+/// 50 random bits, which are enough for minutes of rationed guessing. It has no `Debug` either.
+pub struct TransferCode([u8; 10]);
 
 impl Token {
     pub fn random() -> Self {
@@ -35,13 +37,42 @@ impl Token {
 }
 
 impl FromStr for Token {
-    type Err = BadToken;
+    type Err = Refusal;
 
-    fn from_str(text: &str) -> Result<Self, BadToken> {
+    fn from_str(text: &str) -> Result<Self, Refusal> {
         let mut bytes = [0; 36];
-        hex::decode_to_slice(text.trim(), &mut bytes).map_err(|_| BadToken)?;
+        let decoded = hex::decode_to_slice(text.trim(), &mut bytes);
         let token = Self(std::array::from_fn(|index| bytes[index]));
-        (token.checksum() == bytes[32..]).then_some(token).ok_or(BadToken)
+        if decoded.is_err() || token.checksum() != bytes[32..] {
+            let message = "That is not a token that a Ninefold server gave out.";
+            return Err(Refusal::new(ErrorCode::BadToken, message));
+        }
+        Ok(token)
+    }
+}
+
+impl TransferCode {
+    pub fn random() -> Self {
+        Self(crockford::random())
+    }
+
+    pub fn reveal(&self) -> String {
+        let mut text: String = self.0.into_iter().map(char::from).collect();
+        text.insert(self.0.len() / 2, '-');
+        text
+    }
+
+    pub fn hash(&self) -> CodeHash {
+        Sha256::new().chain_update(b"ninefold transfer").chain_update(self.0).finalize().into()
+    }
+}
+
+impl FromStr for TransferCode {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let message = "A transfer code is 10 letters and digits, such as 7GQ4M-2KD9X.";
+        crockford::parse(text).map(Self).ok_or_else(|| Refusal::new(ErrorCode::BadCode, message))
     }
 }
 
@@ -66,7 +97,7 @@ mod tests {
         for typo in
             [text.replacen('7', "8", 1), text[1..].into(), text.clone() + "0", "é".repeat(36)]
         {
-            assert_eq!(typo.parse::<Token>().err(), Some(BadToken));
+            assert_eq!(typo.parse::<Token>().err().unwrap().code, ErrorCode::BadToken);
         }
     }
 }

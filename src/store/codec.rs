@@ -1,4 +1,5 @@
-//! A record as bytes: a format version, the time, and a [`Stored`], in postcard's encoding.
+//! A record as bytes: a format version, the time, and a [`Stored`], in postcard's encoding. Records
+//! need nothing between them.
 //!
 //! These types are apart from the referee's and the wire's so that those can change freely. Here,
 //! position is meaning: add variants and table entries at the end, and change nothing else.
@@ -9,6 +10,7 @@ use crate::engine::{ByMark, Mark};
 use crate::protocol::{Clock, Outcome, Proposal, Reason};
 use crate::referee::{Fact, Person, PlayerId, Record, Setup, Time};
 use serde::{Deserialize, Serialize};
+use std::mem::take;
 
 const VERSION: u8 = 1;
 
@@ -65,8 +67,15 @@ enum Stored {
     },
 }
 
-pub fn encode(record: &Record) -> Vec<u8> {
-    let stored = match record.fact {
+pub fn encode(records: &[Record], bytes: &mut Vec<u8>) {
+    for record in records {
+        let encoded = postcard::to_extend(&(VERSION, record.at.0, store(record)), take(bytes));
+        *bytes = encoded.expect("records are plain data");
+    }
+}
+
+fn store(record: &Record) -> Stored {
+    match record.fact {
         Fact::Opened(Setup { variant, clock, paired, rated, unlisted, computer }) => {
             let clock = clock.map(|clock| (clock.initial_ms, clock.increment_ms));
             let (variant, computer) = (variant.to_string(), computer.map(Level::get));
@@ -89,21 +98,32 @@ pub fn encode(record: &Record) -> Vec<u8> {
             time_ms: time_ms.map(|time| (time.x, time.o)),
         },
         Fact::Rematched { next } => Stored::Rematched { next: next.to_string() },
-    };
-    postcard::to_extend(&(VERSION, record.at.0, stored), Vec::with_capacity(32))
-        .expect("records are plain data")
+    }
 }
 
 /// Names are kept once for each player, not in records, so `name_of` supplies them.
 pub fn decode(
-    bytes: &[u8],
-    name_of: impl FnOnce(PlayerId) -> Result<String, StoreError>,
-) -> Result<Record, StoreError> {
+    mut bytes: &[u8],
+    name_of: impl Fn(PlayerId) -> Result<String, StoreError>,
+) -> Result<Vec<Record>, StoreError> {
+    let mut records = Vec::new();
+    while !bytes.is_empty() {
+        let Ok(((VERSION, at, stored), rest)) = postcard::take_from_bytes::<(u8, u64, _)>(bytes)
+        else {
+            return Err(StoreError::Damaged("record"));
+        };
+        records.push(Record { at: Time(at), fact: restore(stored, &name_of)? });
+        bytes = rest;
+    }
+    Ok(records)
+}
+
+fn restore(
+    stored: Stored,
+    name_of: impl Fn(PlayerId) -> Result<String, StoreError>,
+) -> Result<Fact, StoreError> {
     let damaged = || StoreError::Damaged("record");
-    let Ok((VERSION, at, stored)) = postcard::from_bytes::<(u8, u64, Stored)>(bytes) else {
-        return Err(damaged());
-    };
-    let fact = match stored {
+    Ok(match stored {
         Stored::Opened { variant, clock, paired, rated, unlisted, computer } => {
             Fact::Opened(Setup {
                 variant: variant.parse().map_err(|_| damaged())?,
@@ -135,8 +155,7 @@ pub fn decode(
         Stored::Rematched { next } => {
             Fact::Rematched { next: next.parse().map_err(|_| damaged())? }
         }
-    };
-    Ok(Record { at: Time(at), fact })
+    })
 }
 
 fn index<T: PartialEq>(table: &[T], value: T) -> usize {
@@ -152,6 +171,12 @@ mod tests {
     use super::*;
     use crate::store::samples::{a_move, every_kind};
 
+    fn encode(record: &Record) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        super::encode(std::slice::from_ref(record), &mut bytes);
+        bytes
+    }
+
     fn is_damaged(bytes: &[u8]) -> bool {
         matches!(decode(bytes, |_| Ok(String::new())), Err(StoreError::Damaged("record")))
     }
@@ -160,7 +185,7 @@ mod tests {
     fn a_record_cut_short_is_damaged() {
         for bytes in every_kind().iter().flat_map(|game| &game.records).map(encode) {
             assert!(!is_damaged(&bytes));
-            assert!((0..bytes.len()).all(|length| is_damaged(&bytes[..length])), "{bytes:?}");
+            assert!((1..bytes.len()).all(|length| is_damaged(&bytes[..length])), "{bytes:?}");
         }
     }
 

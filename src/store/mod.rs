@@ -1,10 +1,12 @@
-//! What is kept: each game's records, a summary row to find it by, and the names of those who play.
+//! What is kept: each game's records, a summary row to find it by, and those who play.
 //!
-//! A back end implements [`Backend`] and must pass `suite.rs`. [`Store`] puts one writer in front
+//! A back end implements [`Backend`] and must pass `suite`. [`Store`] puts one writer in front
 //! of it, which commits whatever is waiting in one transaction.
 
 mod codec;
+mod columns;
 mod memory;
+mod players;
 #[cfg(test)]
 mod samples;
 mod sqlite;
@@ -13,16 +15,17 @@ mod suite;
 mod writer;
 
 pub use memory::Memory;
+pub use players::{CodeHash, Page, Place, Ranked, Redemption, Step, StoredPlayer, Transfer};
 pub use sqlite::{OpenError, Sqlite};
 pub use writer::{Health, Store};
 
 use crate::engine::{ByMark, Mark, Variant};
 use crate::protocol::{Outcome, OwnRoom, Phase, RoomCode};
-use crate::referee::{Fact, Person, PlayerId, Record, Time};
+use crate::referee::{Change, Conclusion, Fact, Person, PlayerId, Record, Time};
 use futures::future::BoxFuture;
 
 /// A game's key. Keys rise, so the records of games in play lie together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GameId(i64);
 
 /// Where a game's next record goes.
@@ -64,46 +67,58 @@ pub struct NewGame {
     pub summary: Summary,
 }
 
+/// What follows a game's end, `at`.
+#[derive(Clone, Debug)]
+pub struct Append {
+    pub at: Cursor,
+    pub records: Vec<Record>,
+    pub summary: Option<Summary>,
+    /// Comes with the record that ends the game, so histories and ratings take it exactly once.
+    pub conclusion: Option<Box<Conclusion>>,
+    /// Created in the same step, so that no stored game names a rematch that is missing.
+    pub rematch: Option<Box<NewGame>>,
+}
+
+impl Append {
+    pub fn new(at: Cursor, records: Vec<Record>, summary: Option<Summary>) -> Self {
+        Self { at, records, summary, conclusion: None, rematch: None }
+    }
+}
+
 /// One change, which is made whole or not at all.
 #[derive(Clone, Debug)]
 pub enum Write {
     Create(Box<NewGame>),
-    Append {
-        at: Cursor,
-        records: Vec<Record>,
-        summary: Option<Summary>,
-        /// Created in the same step, so that no stored game names a rematch that is missing.
-        rematch: Option<Box<NewGame>>,
-    },
+    Append(Append),
     /// A back end may also forget a player whom this leaves with no game.
     Delete(Cursor),
     /// Renames a player who has played, and is otherwise ignored. Nothing else renames: a seat in a
     /// rematch may carry an old name.
     Rename(PlayerId, String),
+    Transfer(Box<Transfer>),
+    Redeem(Redemption),
+    /// A finished game's review, as JSON. The first one stays.
+    Review(RoomCode, String),
     /// Changes nothing that is read, but fails whenever moves would.
     Probe,
 }
 
-/// The code is taken, or the cursor is not at the end of its game. Nothing was written.
+/// The room's code is taken, the cursor is not at the end of its game, or the transfer code is not
+/// valid. Nothing was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conflict;
 
 /// What became of one [`Write`]: after `Create` and `Append`, the game's new end.
 pub type Written = Result<Option<Cursor>, Conflict>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct StoredGame {
     /// Those of seated players carry their present names.
     pub records: Vec<Record>,
     pub summary: Summary,
     pub end: Cursor,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredPlayer {
-    pub name: String,
-    /// Oldest first.
-    pub unfinished: Vec<OwnRoom>,
+    /// What the result did to the players' ratings.
+    pub changes: Option<ByMark<Change>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -121,12 +136,20 @@ pub enum StoreError {
 
 pub type Answer<T> = BoxFuture<'static, Result<T, StoreError>>;
 
-/// A place to keep games. Reads must not wait for a commit, and see every one that has returned.
+/// A place to keep games.
 pub trait Backend: Send + Sync + 'static {
     /// Makes the writes durable, in order and in one transaction. A conflict affects only its own
     /// write. Only one commit runs at a time.
     fn commit(&self, writes: Vec<Write>) -> Answer<Vec<Written>>;
 
+    fn reader(&self) -> &dyn Reader;
+
+    /// Tidies up after the last commit.
+    fn close(&self) -> Answer<()>;
+}
+
+/// Reads do not wait for a commit, and see every one that has returned.
+pub trait Reader: Send + Sync {
     fn game(&self, code: RoomCode) -> Answer<Option<StoredGame>>;
 
     fn player(&self, id: PlayerId) -> Answer<Option<StoredPlayer>>;
@@ -134,8 +157,15 @@ pub trait Backend: Send + Sync + 'static {
     /// The games whose [`Summary::due`] is no later than `by`, earliest first.
     fn due(&self, by: Time) -> Answer<Vec<RoomCode>>;
 
-    /// Tidies up after the last commit.
-    fn close(&self) -> Answer<()>;
+    fn history(&self, page: Page) -> Answer<Vec<(Place, RoomCode)>>;
+
+    /// A player's rating after each game, the latest first.
+    fn steps(&self, player: PlayerId, variant: Variant, limit: u32) -> Answer<Vec<Step>>;
+
+    /// The established ratings of people or of bots, best first.
+    fn leaders(&self, variant: Variant, bots: bool, limit: u32) -> Answer<Vec<Ranked>>;
+
+    fn review(&self, code: RoomCode) -> Answer<Option<String>>;
 }
 
 /// The people whom `records` seat.

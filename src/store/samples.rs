@@ -1,11 +1,14 @@
-//! Games for the store's tests. `tests/data/store-v1.db` holds some of these, so add to them and
+//! Games for the store's tests. The stores in `tests/data` hold some of these, so add to them and
 //! change none.
 
-use super::{Backend, Cursor, NewGame, StoredGame, Summary, Write, Written, seated};
+use super::{
+    Append, Backend, Cursor, NewGame, Page, Place, Redemption, StoredGame, Summary, Transfer,
+    Write, Written, seated,
+};
 use crate::computer::Level;
 use crate::engine::{ByMark, Mark, Variant};
 use crate::protocol::{Clock, Outcome, Phase, Proposal, Reason, RoomCode};
-use crate::referee::{Fact, Person, PlayerId, Record, Setup, Time};
+use crate::referee::{Conclusion, Fact, Person, PlayerId, Record, Setup, Time};
 
 pub fn code(number: u32) -> RoomCode {
     format!("{number:08}").parse().unwrap()
@@ -105,12 +108,89 @@ pub fn creation(game: &NewGame) -> Write {
 }
 
 pub fn append(at: Cursor, record: Record) -> Write {
-    Write::Append { at, records: vec![record], summary: None, rematch: None }
+    Write::Append(Append::new(at, vec![record], None))
 }
 
 /// Appends no record, and changes only the summary.
 pub fn summarise(at: Cursor, summary: Summary) -> Write {
-    Write::Append { at, records: Vec::new(), summary: Some(summary), rematch: None }
+    Write::Append(Append::new(at, Vec::new(), Some(summary)))
+}
+
+pub fn conclusion(x: u8, o: u8, result: Outcome) -> Conclusion {
+    Conclusion {
+        at: Time(1_700_000_000_000),
+        variant: Variant::default(),
+        players: ByMark { x: Some(id(x)), o: Some(id(o)) },
+        bots: ByMark::default(),
+        result,
+        unlisted: false,
+        for_points: false,
+    }
+}
+
+pub fn rated(x: u8, o: u8, result: Outcome) -> Conclusion {
+    Conclusion { for_points: true, ..conclusion(x, o, result) }
+}
+
+pub fn ending(at: Cursor, conclusion: Conclusion) -> Write {
+    let Conclusion { players, result, .. } = conclusion;
+    let ended = record(Fact::Ended { result, reason: Reason::Resignation, time_ms: None });
+    let summary = Summary { phase: Phase::Over, players, result: Some(result), due: None };
+    let append = Append::new(at, vec![ended], Some(summary));
+    Write::Append(Append { conclusion: Some(Box::new(conclusion)), ..append })
+}
+
+/// A code that expires at time 1,000.
+pub fn transfer(hash: u8, player: u8) -> Write {
+    let (hash, player, name) = ([hash; 32], id(player), "visitor".into());
+    Write::Transfer(Box::new(Transfer { hash, player, name, now: Time(0), expires: Time(1_000) }))
+}
+
+pub fn redeem(hash: u8, alias: u8, now: u64) -> Write {
+    Write::Redeem(Redemption { hash: [hash; 32], alias: id(alias), now: Time(now) })
+}
+
+/// Stores a game, and then its end.
+pub async fn finish(store: &dyn Backend, number: u32, conclusion: Conclusion) {
+    let player = |mark| conclusion.players[mark].unwrap().0[0];
+    let at = create(store, &game(number, player(Mark::X), Some(player(Mark::O)))).await;
+    write(store, ending(at, conclusion)).await.unwrap();
+}
+
+/// Something for every table: [`every_kind`], and what [`assert_holds_everything`] looks for.
+pub async fn write_everything(store: &dyn Backend) {
+    store.commit(every_kind().iter().map(creation).collect()).await.unwrap();
+    finish(store, 20, Conclusion { unlisted: true, ..rated(5, 6, Outcome::X) }).await;
+    let at = create(store, &game(21, 5, Some(6))).await;
+    let review = Write::Review(code(20), "{}".into());
+    let rest = vec![append(at, a_move(7)), transfer(1, 5), redeem(1, 7, 0), transfer(2, 6), review];
+    assert!(store.commit(rest).await.unwrap().iter().all(Result::is_ok));
+}
+
+pub async fn assert_holds_everything(store: &dyn Backend) {
+    let mut in_play = game(21, 5, Some(6));
+    in_play.records.push(a_move(7));
+    for game in every_kind().iter().chain([&in_play]) {
+        assert_holds(store, game).await;
+    }
+    let reader = store.reader();
+    let winner = reader.player(id(7)).await.unwrap().unwrap();
+    assert_eq!((winner.id, winner.ratings[0].1.estimate.rounded()), (id(5), 1662));
+    assert_eq!(read(store, 20).await.unwrap().changes.unwrap().o.after.rounded(), 1338);
+    assert_eq!(history(store, 5, Some(6)).await, [code(20)]);
+    assert_eq!(history(store, 5, None).await, []);
+    assert_eq!(reader.review(code(20)).await.unwrap().unwrap(), "{}");
+    assert_eq!(reader.due(Time(200)).await.unwrap(), [code(2), code(1)]);
+    assert_eq!(write(store, redeem(2, 8, 0)).await, Ok(None));
+    let end = read(store, 21).await.unwrap().end;
+    assert!(write(store, append(end, a_move(8))).await.is_ok());
+    assert!(create(store, &game(22, 5, None)).await.game > end.game);
+}
+
+pub async fn history(store: &dyn Backend, player: u8, viewer: Option<u8>) -> Vec<RoomCode> {
+    let page =
+        Page { player: id(player), viewer: viewer.map(id), before: Place::LATEST, limit: 99 };
+    store.reader().history(page).await.unwrap().into_iter().map(|(_, code)| code).collect()
 }
 
 pub async fn write(store: &dyn Backend, write: Write) -> Written {
@@ -123,20 +203,20 @@ pub async fn create(store: &dyn Backend, game: &NewGame) -> Cursor {
 }
 
 pub async fn read(store: &dyn Backend, number: u32) -> Option<StoredGame> {
-    store.game(code(number)).await.unwrap()
+    store.reader().game(code(number)).await.unwrap()
 }
 
 pub async fn unfinished(store: &dyn Backend, player: u8) -> Vec<RoomCode> {
-    let player = store.player(id(player)).await.unwrap();
+    let player = store.reader().player(id(player)).await.unwrap();
     player.iter().flat_map(|player| &player.unfinished).map(|own| own.room).collect()
 }
 
 /// The store has exactly this game, and knows its players.
 pub async fn assert_holds(store: &dyn Backend, game: &NewGame) {
-    let stored = store.game(game.code).await.unwrap().expect("the game is stored");
+    let stored = store.reader().game(game.code).await.unwrap().expect("the game is stored");
     assert_eq!((&stored.records, stored.summary), (&game.records, game.summary));
     assert_eq!(stored.end.seq as usize, game.records.len());
     for person in seated(&game.records) {
-        assert_eq!(store.player(person.id).await.unwrap().unwrap().name, person.name);
+        assert_eq!(store.reader().player(person.id).await.unwrap().unwrap().name, person.name);
     }
 }

@@ -1,11 +1,14 @@
 //! One WebSocket: frames in and out, the heartbeat and the closing handshake.
 
 mod heartbeat;
-mod hello;
+mod identity;
 mod parse;
 mod session;
+mod starting;
 #[cfg(test)]
 mod tests;
+
+pub use parse::bad_message;
 
 use super::gate::Address;
 use super::hub::Hub;
@@ -14,8 +17,10 @@ use super::time;
 use futures::{FutureExt, SinkExt, StreamExt};
 use heartbeat::{Beat, Heartbeat};
 use session::Session;
+use std::future::poll_fn;
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll};
 use std::time::Duration;
 use tokio::io::{AsyncWriteExt, copy, sink};
 use tokio::net::TcpStream;
@@ -33,7 +38,32 @@ const FRAMES_AT_ONCE: usize = 128;
 
 const GOODBYE_WITHIN: Duration = Duration::from_millis(500);
 
-type Socket = WebSocketStream<TcpStream>;
+pub type Socket = WebSocketStream<TcpStream>;
+
+const SOURCES: u8 = 3;
+
+enum Input {
+    Message(Result<Message, End>),
+    Delivery(Option<Delivery>),
+    Alarm,
+}
+
+/// Asks tungstenite for a message only when there may be one. Asking in vain is not cheap.
+#[derive(Default)]
+struct Reader {
+    drained: bool,
+}
+
+impl Reader {
+    fn poll(&mut self, socket: &mut Socket, context: &mut Context) -> Poll<Result<Message, End>> {
+        if self.drained && socket.get_ref().poll_read_ready(context).is_pending() {
+            return Poll::Pending;
+        }
+        let message = socket.poll_next_unpin(context);
+        self.drained = message.is_pending();
+        message.map(|message| Ok(message.ok_or(End::Broken)??))
+    }
+}
 
 /// How a connection ends.
 enum End {
@@ -55,20 +85,23 @@ impl From<Error> for End {
     }
 }
 
-/// Serves a socket that has just been upgraded. `early` is what came after the HTTP headers.
-pub async fn run(hub: &Hub, stream: TcpStream, early: Vec<u8>, address: Address) {
+/// For a socket that has just been upgraded. `early` is what came after the HTTP headers.
+pub async fn open(stream: TcpStream, early: &[u8]) -> Socket {
     // The defaults are 128 KiB for each buffer, no cap on writes, and messages of 64 MiB.
     let config = WebSocketConfig::default()
-        .read_buffer_size(1 << 10)
+        .read_buffer_size(512)
         .write_buffer_size(8 << 10)
         .max_write_buffer_size(256 << 10)
         .max_message_size(Some(MAX_REQUEST_BYTES))
         .max_frame_size(Some(MAX_REQUEST_BYTES));
-    let mut socket = Socket::from_partially_read(stream, early, Role::Server, Some(config)).await;
+    Socket::from_partially_read(stream, early.to_vec(), Role::Server, Some(config)).await
+}
+
+pub async fn run(hub: &Hub, socket: &mut Socket, address: Address) {
     let mut session = Session::new(hub, address);
     hub.metrics.connections.inc();
 
-    let end = match AssertUnwindSafe(talk(hub, &mut socket, &mut session)).catch_unwind().await {
+    let end = match AssertUnwindSafe(talk(hub, socket, &mut session)).catch_unwind().await {
         Ok(Err(end)) => end,
         Ok(Ok(())) => End::Close(CloseCode::Away, "the server is stopping"),
         Err(_) => {
@@ -78,22 +111,41 @@ pub async fn run(hub: &Hub, stream: TcpStream, early: Vec<u8>, address: Address)
     };
     session.leave_everything().await;
     hub.metrics.connections.dec();
-    _ = Box::pin(timeout(GOODBYE_WITHIN, say_goodbye(&mut socket, end))).await;
+    _ = Box::pin(timeout(GOODBYE_WITHIN, say_goodbye(socket, end))).await;
 }
 
 /// Returns `Ok` once the server is stopping and every request that was read has its answer.
 async fn talk(hub: &Hub, socket: &mut Socket, session: &mut Session<'_>) -> Result<(), End> {
     let mut heartbeat = Heartbeat::new(hub.limits(), time::now());
     let mut alarm = pin!(sleep_until(time::alarm(Some(heartbeat.next(false)), time::now())));
+    let (mut reader, mut source) = (Reader::default(), 0);
     while !session.is_finished() {
-        tokio::select! {
-            Some(first) = session.line.next() => {
-                within_patience(hub, write(socket, session, first)).await?;
+        let input = poll_fn(|context| {
+            // Each in turn goes first, so that none can starve the others.
+            for _ in 0..SOURCES {
+                source = (source + 1) % SOURCES;
+                let input = match source {
+                    0 if session.wants_request() => {
+                        reader.poll(socket, context).map(Input::Message)
+                    }
+                    1 => session.line.poll_next(context).map(Input::Delivery),
+                    2 => alarm.as_mut().poll(context).map(|()| Input::Alarm),
+                    _ => Poll::Pending,
+                };
+                if input.is_ready() {
+                    return input;
+                }
             }
-            message = socket.next(), if session.wants_request() => {
+            Poll::Pending
+        });
+        match input.await {
+            Input::Delivery(first) => {
+                within_patience(hub, pin!(write(socket, session, first))).await?
+            }
+            Input::Message(message) => {
                 let now = time::now();
                 heartbeat.heard(now);
-                match message.ok_or(End::Broken)?? {
+                match message? {
                     Message::Text(text) => session.hold(parse::text(&text), now),
                     Message::Binary(_) => session.hold(parse::binary(), now),
                     Message::Pong(_) => {
@@ -105,15 +157,21 @@ async fn talk(hub: &Hub, socket: &mut Socket, session: &mut Session<'_>) -> Resu
                     Message::Ping(_) | Message::Frame(_) => {}
                 }
             }
-            () = &mut alarm => {
+            Input::Alarm => {
                 let now = time::now();
                 match heartbeat.check(now, session.has_said_hello()) {
-                    Some(Beat::Ping) => within_patience(hub, ping(socket)).await?,
-                    Some(Beat::NoHello) => return Err(End::Close(CloseCode::Policy, "no hello in time")),
-                    Some(Beat::Silent) => return Err(End::Close(CloseCode::Policy, "silent for too long")),
+                    Some(Beat::Ping) => within_patience(hub, pin!(ping(socket))).await?,
+                    Some(Beat::NoHello) => {
+                        return Err(End::Close(CloseCode::Policy, "no hello in time"));
+                    }
+                    Some(Beat::Silent) => {
+                        return Err(End::Close(CloseCode::Policy, "silent for too long"));
+                    }
                     None => {}
                 }
-                alarm.as_mut().reset(time::alarm(Some(heartbeat.next(session.has_said_hello())), now));
+                alarm
+                    .as_mut()
+                    .reset(time::alarm(Some(heartbeat.next(session.has_said_hello())), now));
             }
         }
         let was_stranger = !session.has_said_hello();
@@ -127,8 +185,11 @@ async fn talk(hub: &Hub, socket: &mut Socket, session: &mut Session<'_>) -> Resu
 }
 
 /// Sends what is waiting, with one system call where it fits.
-async fn write(socket: &mut Socket, session: &mut Session<'_>, first: Delivery) -> Result<(), End> {
-    let mut next = Some(first);
+async fn write(
+    socket: &mut Socket,
+    session: &mut Session<'_>,
+    mut next: Option<Delivery>,
+) -> Result<(), End> {
     let mut room_left = FRAMES_AT_ONCE;
     while let Some(delivery) = next {
         if matches!(delivery, Delivery::FellBehind) {
@@ -150,10 +211,14 @@ async fn ping(socket: &mut Socket) -> Result<(), End> {
 /// A peer that takes nothing for as long as it may stay silent is as good as gone.
 async fn within_patience(
     hub: &Hub,
-    work: impl Future<Output = Result<(), End>>,
+    mut work: Pin<&mut impl Future<Output = Result<(), End>>>,
 ) -> Result<(), End> {
+    // Nearly every write is taken at once, and needs no timer.
+    if let Poll::Ready(done) = poll_fn(|context| Poll::Ready(work.as_mut().poll(context))).await {
+        return done;
+    }
     let patience = Duration::from_millis(hub.limits().silence_ms);
-    timeout(patience, work).await.unwrap_or(Err(End::Broken))
+    Box::pin(timeout(patience, work)).await.unwrap_or(Err(End::Broken))
 }
 
 async fn say_goodbye(socket: &mut Socket, end: End) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! From a frame to a request, keeping the `id` and the `room` even of one that makes no sense.
 
+use crate::engine::At;
 use crate::protocol::{ErrorCode, Proposal, Refusal, Request, RoomCode, printable};
 use crate::server::room::no_such_room;
 use crate::server::switchboard::Tag;
@@ -19,7 +20,24 @@ pub fn binary() -> Parsed {
     Parsed { tag: Tag::default(), request }
 }
 
+/// Nearly every request is a sound move, which needs no tree of values.
+#[derive(Deserialize)]
+struct Move<'a> {
+    r#type: &'a str,
+    room: RoomCode,
+    at: At,
+    rev: Option<u64>,
+    id: Option<i64>,
+}
+
 pub fn text(text: &str) -> Parsed {
+    // serde would also read a struct from an array.
+    if text.starts_with('{')
+        && let Ok(Move { r#type: "move", room, at, rev, id }) = serde_json::from_str(text)
+    {
+        let tag = Tag { id, room: Some(room), is_move: true };
+        return Parsed { tag, request: Ok(Request::play(room, at, rev)) };
+    }
     let mut tag = Tag::default();
     let request = request(text, &mut tag);
     Parsed { tag, request }

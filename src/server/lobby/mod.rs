@@ -7,32 +7,35 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use seeks::Terms;
+pub use seeks::{Terms, Wish};
 
 use super::hub::Hub;
-use super::room::{Founding, Guest};
+use super::room::Founding;
 use super::switchboard::{Ask, ConnId};
 use super::time;
 use crate::engine::ByMark;
 use crate::protocol::{ListedRoom, RoomCode, Side};
-use crate::referee::PlayerId;
+use crate::referee::{Person, PlayerId};
 use state::{Effect, Lobby};
 use std::pin::pin;
+use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::time::sleep_until;
 
 #[derive(Debug)]
 pub enum Message {
-    Arrived(PlayerId),
+    Arrived {
+        conn: ConnId,
+        player: PlayerId,
+    },
+    Renamed(Arc<Person>),
     Departed {
         conn: ConnId,
         player: PlayerId,
     },
     Seek {
         ask: Ask,
-        guest: Guest,
-        terms: Terms,
-        bots: Option<bool>,
+        wish: Wish,
     },
     Cancel {
         ask: Ask,

@@ -42,15 +42,16 @@ impl Lobby {
 
     pub fn handle(&mut self, now: Time, message: Message) {
         match message {
-            Message::Arrived(player) => self.listing.arrive(player),
+            Message::Arrived { conn, player } => self.listing.arrive(conn, player),
+            Message::Renamed(person) => self.seeks.rename(&person),
             Message::Departed { conn, player } => {
-                if self.seeks.of(player).is_some_and(|seek| seek.guest.conn == conn) {
+                if self.seeks.of(player).is_some_and(|seek| seek.wish.guest.conn == conn) {
                     self.withdraw(player);
                 }
                 self.listing.depart(conn, player);
             }
-            Message::Seek { ask, guest, terms, bots } => {
-                self.seek(now, ask, Seek { guest, terms, bots, tires: now + self.bot_wait_ms });
+            Message::Seek { ask, wish } => {
+                self.seek(now, ask, Seek::new(wish, now, self.bot_wait_ms))
             }
             Message::Cancel { ask, player } => self.cancel(ask, player),
             Message::List { ask, follow } => {
@@ -74,12 +75,12 @@ impl Lobby {
 
     /// Does what has become due.
     pub fn advance(&mut self, now: Time) {
-        while let Some(player) = self.seeks.pop_tired(now) {
-            let bot = self.seeks.of(player).and_then(|seek| self.seeks.partner_for(seek, now));
-            if let Some(bot) = bot
+        while let Some(player) = self.seeks.pop_restless(now) {
+            let partner = self.seeks.of(player).and_then(|seek| self.seeks.partner_for(seek, now));
+            if let Some(partner) = partner
                 && let Some(seek) = self.withdraw(player)
             {
-                self.pair(seek, bot);
+                self.pair(seek, partner);
             }
         }
         let effects = &mut self.effects;
@@ -88,7 +89,7 @@ impl Lobby {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        self.seeks.next_to_tire().into_iter().chain(self.listing.next_update()).min()
+        self.seeks.next_look().into_iter().chain(self.listing.next_update()).min()
     }
 
     pub fn take_effects(&mut self) -> impl Iterator<Item = Effect> {
@@ -102,27 +103,27 @@ impl Lobby {
     fn seek(&mut self, now: Time, ask: Ask, seek: Seek) {
         let player = seek.player();
         let unmoved = self.unmoved_of.get(&player).and_then(|rooms| rooms.first().copied());
-        if let Some(room) = unmoved.filter(|_| !seek.guest.person.bot) {
+        if let Some(room) = unmoved.filter(|_| !seek.wish.guest.person.bot) {
             let message = format!("You are already paired, in {room}: move or resign there first.");
             let refusal = Refusal { room: Some(room), ..Refusal::new(ErrorCode::TooMany, message) };
             // A `join` must find the room stored.
             return self.refuse_after(Some(room), ask, refusal);
         }
         self.end_seek(player, Some(CancelReason::Replaced));
-        let Terms { variant, clock, .. } = seek.terms;
+        let Terms { variant, clock, .. } = seek.wish.terms;
         self.send(ask.conn, &Event::Seeking { variant, clock });
         self.effects.push(Effect::Answer(ask, Ok(())));
         match self.seeks.partner_for(&seek, now) {
             Some(partner) => self.pair(seek, partner),
             None => {
-                self.seeks.add(seek);
+                self.seeks.add(seek, now);
                 self.listing.changed();
             }
         }
     }
 
     fn cancel(&mut self, ask: Ask, player: PlayerId) {
-        let Some(owner) = self.seeks.of(player).map(|seek| seek.guest.conn) else {
+        let Some(owner) = self.seeks.of(player).map(|seek| seek.wish.guest.conn) else {
             let opening = self.opening.iter().find(|(_, room)| room.conns.contains(&ask.conn));
             let refusal = Refusal::new(ErrorCode::NotSeeking, "You have no open seek.");
             return self.refuse_after(opening.map(|(&room, _)| room), ask, refusal);
@@ -143,19 +144,23 @@ impl Lobby {
 
     fn pair(&mut self, seek: Seek, partner: PlayerId) {
         let Some(other) = self.withdraw(partner) else { return };
-        let Terms { variant, rated, clock } = seek.terms;
-        let clock = clock.or(other.terms.clock);
+        let Terms { variant, rated, clock } = seek.wish.terms;
+        let clock = clock.or(other.wish.terms.clock);
         let room = RoomCode::random();
         self.set_unmoved(room, [Some(seek.player()), Some(partner)]);
-        let conns = [seek.guest.conn, other.guest.conn];
+        let conns = [seek.wish.guest.conn, other.wish.guest.conn];
         self.opening.insert(room, Opening { conns, late: Vec::new() });
         let setup = Setup { variant, clock, rated, paired: true, ..Setup::default() };
-        self.effects.push(Effect::Open { room, setup, guests: [other.guest, seek.guest] });
+        self.effects.push(Effect::Open {
+            room,
+            setup,
+            guests: [other.wish.guest, seek.wish.guest],
+        });
     }
 
     fn end_seek(&mut self, player: PlayerId, reason: Option<CancelReason>) {
         if let Some(seek) = self.withdraw(player) {
-            self.send(seek.guest.conn, &Event::Cancelled { reason });
+            self.send(seek.wish.guest.conn, &Event::Cancelled { reason });
         }
     }
 

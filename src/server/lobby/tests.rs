@@ -2,6 +2,7 @@ use super::state::{Effect, Lobby};
 use super::*;
 use crate::protocol::{Event, Seat};
 use crate::referee::{Person, Time};
+use crate::server::room::Guest;
 use crate::server::switchboard::Tag;
 use std::net::IpAddr;
 
@@ -29,11 +30,17 @@ fn seek_on(conn: u8, player: u8, clock: &str, bots: Option<bool>) -> Message {
     let terms = Terms { variant: Default::default(), rated: false, clock: clock.parse().ok() };
     let address = IpAddr::from([192, 0, 2, conn]).into();
     let guest = Guest { conn: ask(conn).conn, person: person.into(), address };
-    Message::Seek { ask: ask(conn), guest, terms, bots }
+    Message::Seek { ask: ask(conn), wish: Wish { guest, terms, bots, rating: None } }
 }
 
 fn seek(player: u8, clock: &str, bots: Option<bool>) -> Message {
     seek_on(player, player, clock, bots)
+}
+
+fn rated(player: u8, rating: i32) -> Message {
+    let Message::Seek { ask, mut wish } = seek(player, "5+3", None) else { unreachable!() };
+    (wish.terms.rated, wish.rating) = (true, Some(rating));
+    Message::Seek { ask, wish }
 }
 
 impl Table {
@@ -157,12 +164,15 @@ fn bots_meet_only_if_both_ask_to() {
 #[test]
 fn followers_hear_of_changes_at_most_once_a_second() {
     let mut table = table();
-    table.quiet([Message::Arrived(id(1)), Message::Arrived(id(1))]);
+    table.quiet([
+        Message::Arrived { conn: ConnId(1), player: id(1) },
+        Message::Arrived { conn: ConnId(1), player: id(1) },
+    ]);
     assert_eq!(table.send(Message::List { ask: ask(1), follow: true }), ["1 sees 1 0 []"]);
-    table.quiet([Message::Arrived(id(2)), seek(100, "", None)]);
+    table.quiet([Message::Arrived { conn: ConnId(2), player: id(2) }, seek(100, "", None)]);
     assert!(table.wait(999).is_empty());
     assert_eq!(table.wait(1), ["1 sees 2 1 []"]);
-    table.quiet([Message::Arrived(id(2))]);
+    table.quiet([Message::Arrived { conn: ConnId(2), player: id(2) }]);
     assert!(table.wait(5_000).is_empty());
 }
 
@@ -185,4 +195,23 @@ fn lists_the_fifty_most_watched_rooms() {
     }
     let expected = format!("1 sees 0 0 {:?}", (10..60).rev().collect::<Vec<_>>());
     assert_eq!(table.send(Message::List { ask: ask(1), follow: false }), [expected]);
+}
+
+#[test]
+fn a_rated_seek_takes_the_nearest_rating_in_reach() {
+    let mut table = table();
+    table.quiet([rated(1, 1400), rated(2, 1560), rated(3, 1900)]);
+    assert_eq!(table.send(rated(4, 1490)), ["2 v 4 5+3"]);
+}
+
+#[test]
+fn a_rated_seek_reaches_further_each_second_and_meets_anyone_before_a_bot() {
+    let mut table = table();
+    table.quiet([rated(100, 800), rated(1, 800), rated(2, 2400), rated(3, 1500), rated(4, 1750)]);
+    assert_eq!(table.lobby.deadline(), Some(Time(1_000)));
+    assert_eq!(table.wait(1_999), [""; 0]);
+    assert_eq!(table.wait(1), ["4 v 3 5+3"]);
+    assert_eq!(table.wait(1_999), [""; 0]);
+    assert_eq!(table.wait(1), ["2 v 1 5+3"]);
+    assert_eq!(table.lobby.deadline(), None);
 }

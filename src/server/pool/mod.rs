@@ -4,6 +4,7 @@
 
 mod job;
 mod queue;
+mod reviews;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -12,21 +13,41 @@ pub use job::Job;
 
 use super::hub::Hub;
 use super::{room, time};
-use crate::protocol::RoomCode;
+use crate::engine::Engine;
+use crate::protocol::{ReviewProgress, RoomCode};
 use crate::referee::Time;
+use crate::review::Reviewer;
+use crate::store::Write;
 use queue::Queue;
+use reviews::Reviews;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::{io, thread};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio::sync::oneshot;
 use tokio::time::timeout_at;
-use worker::{Found, Search};
+use worker::{Found, Search, Work};
 
 enum Message {
     Ask(Box<Job>),
     Withdraw(RoomCode),
-    Done { worker: usize, found: Found },
+    Done {
+        worker: usize,
+        found: Found,
+    },
+    Review {
+        room: RoomCode,
+        game: Box<Engine>,
+        reply: oneshot::Sender<ReviewProgress>,
+    },
+    /// With no reviewer if the step panicked.
+    Stepped {
+        worker: usize,
+        room: RoomCode,
+        reviewer: Option<Box<Reviewer>>,
+    },
+    NotStored(RoomCode),
 }
 
 /// The inbox is unbounded, but a room holds one [`Ticket`] at a time.
@@ -41,18 +62,19 @@ pub struct Ticket {
 pub struct Pool {
     inbox: UnboundedReceiver<Message>,
     queue: Queue,
+    reviews: Reviews,
     workers: Vec<Worker>,
 }
 
 struct Worker {
-    searches: Sender<Search>,
+    searches: Sender<Work>,
     running: Option<Running>,
     /// The game whose tree it holds.
     last_room: Option<RoomCode>,
 }
 
 struct Running {
-    /// The room and its `rev`, unless the job was withdrawn.
+    /// The room and its `rev`, unless the job was withdrawn or is a review's.
     wanted_by: Option<(RoomCode, u64)>,
     began: Time,
     stop: Arc<AtomicBool>,
@@ -67,7 +89,10 @@ pub fn start(threads: Option<u16>) -> io::Result<(Handle, Pool)> {
         let searches = worker::spawn(index, sender.clone())?;
         workers.push(Worker { searches, running: None, last_room: None });
     }
-    Ok((Handle(sender), Pool { inbox, queue: Queue::default(), workers }))
+    Ok((
+        Handle(sender),
+        Pool { inbox, queue: Queue::default(), reviews: Reviews::default(), workers },
+    ))
 }
 
 impl Handle {
@@ -76,6 +101,13 @@ impl Handle {
         let ticket = Ticket { room: job.room, pool: self.0.clone() };
         _ = self.0.send(Message::Ask(Box::new(job)));
         ticket
+    }
+
+    /// Has a finished game reviewed and the review stored. `None` if too many wait.
+    pub async fn review(&self, room: RoomCode, game: Engine) -> Option<ReviewProgress> {
+        let (reply, progress) = oneshot::channel();
+        _ = self.0.send(Message::Review { room, game: Box::new(game), reply });
+        progress.await.ok()
     }
 }
 
@@ -90,6 +122,7 @@ impl Pool {
         loop {
             let now = time::now();
             self.start_searches(now);
+            self.start_reviews(now);
             let alarm = time::alarm(self.cut_searches_short(now), now);
             hub.metrics.computer_queue.set(self.queue.len() as i64);
             hub.metrics.computer_searches.set(self.running().count() as i64);
@@ -97,6 +130,14 @@ impl Pool {
                 Ok(Some(Message::Ask(job))) => self.queue.push(*job),
                 Ok(Some(Message::Withdraw(room))) => self.withdraw(room),
                 Ok(Some(Message::Done { worker, found })) => self.finish(&hub, worker, &found),
+                Ok(Some(Message::Review { room, game, reply })) => {
+                    _ = self.reviews.ask(room, &game).map(|progress| reply.send(progress));
+                }
+                Ok(Some(Message::Stepped { worker, room, reviewer })) => {
+                    self.workers[worker].running = None;
+                    self.finish_step(&hub, room, reviewer);
+                }
+                Ok(Some(Message::NotStored(room))) => self.reviews.forget(room),
                 Ok(None) => return,
                 Err(_) => {}
             }
@@ -117,8 +158,36 @@ impl Pool {
             worker.last_room = Some(job.room);
             worker.running =
                 Some(Running { wanted_by: Some((job.room, job.rev)), began: now, stop });
-            _ = worker.searches.send(Search { level: job.level, engine: job.engine, budget });
+            let search = Search { level: job.level, engine: job.engine, budget };
+            _ = worker.searches.send(Work::Move(Box::new(search)));
         }
+    }
+
+    /// A thread is idle here only if no live move waits.
+    fn start_reviews(&mut self, now: Time) {
+        for worker in self.workers.iter_mut().filter(|worker| worker.running.is_none()) {
+            let Some((room, reviewer)) = self.reviews.lend() else { return };
+            worker.last_room = None;
+            worker.running = Some(Running { wanted_by: None, began: now, stop: Arc::default() });
+            _ = worker.searches.send(Work::Review(room, reviewer));
+        }
+    }
+
+    fn finish_step(&mut self, hub: &Arc<Hub>, room: RoomCode, reviewer: Option<Box<Reviewer>>) {
+        let Some(reviewer) = reviewer else {
+            tracing::error!(%room, "a review panicked");
+            hub.metrics.panics.inc();
+            return self.reviews.forget(room);
+        };
+        let Some(review) = self.reviews.take_back(room, reviewer) else { return };
+        hub.metrics.reviews.inc();
+        let (hub, json) =
+            (Arc::clone(hub), serde_json::to_string(&review).expect("it is plain data"));
+        tokio::spawn(async move {
+            if hub.store.write(Write::Review(room, json)).await.is_err() {
+                _ = hub.pool.0.send(Message::NotStored(room));
+            }
+        });
     }
 
     /// A search that began in a quiet moment must not hold up the crowd that came after it. Tells

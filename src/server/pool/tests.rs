@@ -83,10 +83,11 @@ fn a_search_makes_way_sooner_for_a_crowd_or_a_short_clock() {
 }
 
 /// A pool of one worker, and what that worker is sent.
-fn pool() -> (Pool, Receiver<Search>) {
+fn pool() -> (Pool, Receiver<Work>) {
     let (searches, sent) = std::sync::mpsc::channel();
     let workers = vec![Worker { searches, running: None, last_room: None }];
-    (Pool { inbox: mpsc::unbounded_channel().1, queue: Queue::default(), workers }, sent)
+    let (queue, reviews) = Default::default();
+    (Pool { inbox: mpsc::unbounded_channel().1, queue, reviews, workers }, sent)
 }
 
 fn is_stopped(pool: &Pool) -> bool {
@@ -99,7 +100,9 @@ fn the_wait_in_the_queue_and_the_crowd_both_come_off_the_budget() {
     pool.queue.push(job(1, Some(9_000)));
     pool.queue.push(job(2, None));
     pool.start_searches(NOW + 4_000);
-    let [search] = &sent.try_iter().collect::<Vec<_>>()[..] else { panic!("one thread") };
+    let [Work::Move(search)] = &sent.try_iter().collect::<Vec<_>>()[..] else {
+        panic!("one thread")
+    };
     let expected = Budget::for_move(&search.engine, Some((Duration::from_secs(5), Duration::ZERO)));
     let expected = expected.shared_by(2).or_until(Arc::default());
     assert_eq!(format!("{:?}", search.budget), format!("{expected:?}"));
@@ -127,4 +130,19 @@ fn a_later_job_cuts_a_running_search_short() {
     pool.queue.push(job(2, None));
     assert_eq!((pool.cut_searches_short(NOW + 100), is_stopped(&pool)), (Some(NOW + 500), false));
     assert_eq!((pool.cut_searches_short(NOW + 500), is_stopped(&pool)), (None, true));
+}
+
+#[test]
+fn a_review_waits_for_every_live_move() {
+    let (mut pool, sent) = pool();
+    pool.reviews.ask(RoomCode::random(), &job(1, None).engine);
+    pool.queue.push(job(1, None));
+    pool.queue.push(job(2, None));
+    for _ in 0..3 {
+        pool.start_searches(NOW);
+        pool.start_reviews(NOW);
+        pool.workers[0].running = None;
+    }
+    let sent: Vec<_> = sent.try_iter().collect();
+    assert!(matches!(sent[..], [Work::Move(_), Work::Move(_), Work::Review(..)]));
 }

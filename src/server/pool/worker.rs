@@ -3,6 +3,8 @@
 use super::Message;
 use crate::computer::{Budget, Computer, Level};
 use crate::engine::{At, Engine};
+use crate::protocol::RoomCode;
+use crate::review::Reviewer;
 use rand::seq::IndexedRandom;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Sender};
@@ -11,6 +13,12 @@ use tokio::sync::mpsc::UnboundedSender;
 
 /// `--help` and `docs/operations.md` give this figure.
 const TREE_BYTES: usize = 64 << 20;
+
+pub enum Work {
+    Move(Box<Search>),
+    /// One position of it.
+    Review(RoomCode, Box<Reviewer>),
+}
 
 pub struct Search {
     pub level: Level,
@@ -26,26 +34,41 @@ pub struct Found {
 }
 
 /// Nobody joins the thread, so no search holds up the server's exit.
-pub fn spawn(index: usize, pool: UnboundedSender<Message>) -> io::Result<Sender<Search>> {
+pub fn spawn(index: usize, pool: UnboundedSender<Message>) -> io::Result<Sender<Work>> {
     let (sender, searches) = mpsc::channel();
     thread::Builder::new().name(format!("computer-{index}")).spawn(move || {
         lower_priority();
         // Made on first use, so that a thread which is never needed has no tree.
         let mut computer: Option<Computer> = None;
-        for Search { level, engine, budget } in searches {
-            let found = guard(&engine, || {
-                // Taken out, so that a panic takes the half-changed tree with it.
-                let fresh = || Computer::new(level).with_threads(1).with_memory(TREE_BYTES);
-                let mut thinker = computer.take().unwrap_or_else(fresh);
-                thinker.set_level(level);
-                let thought = thinker.think(&engine, &budget);
-                computer = Some(thinker);
-                thought.map(|thought| thought.at)
+        for work in searches {
+            _ = pool.send(match work {
+                Work::Move(search) => {
+                    let Search { level, engine, budget } = *search;
+                    let think = |computer: &mut Computer| {
+                        computer.set_level(level);
+                        computer.think(&engine, &budget).map(|thought| thought.at)
+                    };
+                    let found = guard(&engine, || borrow(&mut computer, think));
+                    Message::Done { worker: index, found }
+                }
+                Work::Review(room, mut reviewer) => {
+                    let step = || borrow(&mut computer, |computer| reviewer.step(computer));
+                    let reviewer = catch_unwind(AssertUnwindSafe(step)).ok().map(|_| reviewer);
+                    Message::Stepped { worker: index, room, reviewer }
+                }
             });
-            _ = pool.send(Message::Done { worker: index, found });
         }
     })?;
     Ok(sender)
+}
+
+/// The computer is taken out, so that a panic takes the half-changed tree with it.
+fn borrow<T>(slot: &mut Option<Computer>, work: impl FnOnce(&mut Computer) -> T) -> T {
+    let fresh = || Computer::new(Level::MAX).with_threads(1).with_memory(TREE_BYTES);
+    let mut computer = slot.take().unwrap_or_else(fresh);
+    let done = work(&mut computer);
+    *slot = Some(computer);
+    done
 }
 
 /// Any legal move stands in for a search that fails, since asking again could fail for ever.

@@ -81,24 +81,22 @@ pub async fn peek(hub: &Hub, code: RoomCode) -> Result<Frame, Refusal> {
     let mut line = hub.switchboard.connect();
     let ask = Ask { conn: line.conn, tag: Tag::default() };
     let action = super::Action::Peek;
-    hub.rooms.send(code, Message::Request { ask, stamp: time::now(), action });
+    hub.rooms.send(code, Message::request(ask, time::now(), action));
     match line.next().await {
         Some(Delivery::Frame(frame)) => Ok(frame),
-        Some(Delivery::Answer(_, Err(refusal))) => Err(*refusal),
+        Some(Delivery::Answer(answer)) => answer.1.and(Err(unavailable())),
         _ => Err(unavailable()),
     }
 }
 
 /// Loads the games whose deadlines are near. After a restart, that is every game with a timer.
 pub async fn load_due(hub: &Hub) {
-    match hub.read(|store| store.due(time::now() + SWEEP_AHEAD_MS)).await {
-        Ok(mut due) => {
-            due.retain(|code| !hub.rooms.inboxes.contains_key(code));
-            let load = async |code| _ = peek(hub, code).await;
-            stream::iter(due).for_each_concurrent(LOADS_AT_ONCE, load).await;
-        }
-        Err(error) => tracing::error!(%error, "cannot read which games are due"),
-    }
+    let Ok(mut due) = hub.read(|store| store.due(time::now() + SWEEP_AHEAD_MS)).await else {
+        return;
+    };
+    due.retain(|code| !hub.rooms.inboxes.contains_key(code));
+    let load = async |code| _ = peek(hub, code).await;
+    stream::iter(due).for_each_concurrent(LOADS_AT_ONCE, load).await;
 }
 
 pub async fn sweep(hub: &Hub) {

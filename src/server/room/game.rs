@@ -2,12 +2,12 @@
 //!
 //! After any error here the referee may be ahead of the store, so the caller drops the game.
 
-use crate::engine::ByMark;
-use crate::protocol::{Phase, RoomCode};
-use crate::referee::{BadHistory, Fact, Record, Referee, Service, Time, Wait};
-use crate::server::hub::Hub;
+use crate::engine::{ByMark, Mark};
+use crate::protocol::{Phase, Refusal, RoomCode};
+use crate::referee::{BadHistory, Fact, Rating, Record, Referee, Service, Stakes, Time, Wait};
+use crate::server::hub::{Hub, unavailable};
 use crate::server::time;
-use crate::store::{Cursor, NewGame, StoreError, Summary, Write};
+use crate::store::{Append, Cursor, NewGame, StoreError, Summary, Write};
 
 /// The `due` of a game whose deadline shifts with every move, so that moves need not rewrite it.
 const AT_ONCE: Option<Time> = Some(Time(0));
@@ -28,9 +28,28 @@ pub enum LoadError {
     History(#[from] BadHistory),
 }
 
+impl LoadError {
+    /// Trying again will not help.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, LoadError::History(_) | LoadError::Store(StoreError::Damaged(_)))
+    }
+}
+
+impl From<LoadError> for Refusal {
+    fn from(_: LoadError) -> Self {
+        unavailable()
+    }
+}
+
+/// A game as it is stored, without starting its room.
+pub async fn read_game(hub: &Hub, code: RoomCode) -> Result<Option<Referee>, LoadError> {
+    Ok(Game::load(hub, code).await?.map(|game| game.referee))
+}
+
 impl Game {
     pub async fn create(hub: &Hub, mut referee: Referee) -> Result<Self, StoreError> {
         let service = hub.uptime.service(time::now());
+        read_open_stakes(hub, &mut referee).await?;
         let new = new_game(&mut referee);
         let stored = new.summary;
         let end = write(hub, Write::Create(new)).await?;
@@ -44,7 +63,11 @@ impl Game {
         let service = hub.uptime.service(time::now());
         let Some(game) = hub.read(|store| store.game(code)).await? else { return Ok(None) };
         let policy = hub.limits().policy;
-        let referee = Referee::replay(code, &game.records, policy, service, time::now())?;
+        let mut referee = Referee::replay(code, &game.records, policy, service, time::now())?;
+        match game.changes {
+            Some(changes) => referee.set_stakes(Stakes::Settled(changes)),
+            None => read_open_stakes(hub, &mut referee).await?,
+        }
         Ok(Some(Self { referee, service, end: game.end, stored: game.summary }))
     }
 
@@ -58,19 +81,32 @@ impl Game {
         };
         let rematch = rematch.map(|mut next| new_game(&mut next));
         let summary = Some(summarise(&self.referee)).filter(|new| outdates(new, &self.stored));
-        let append = Write::Append { at: self.end, records: records.clone(), summary, rematch };
-        self.end = write(hub, append).await?;
+        let ends = matches!(last.fact, Fact::Ended { .. });
+        let conclusion = self.referee.conclusion().filter(|_| ends).map(Box::new);
+        let rated = conclusion.as_ref().is_some_and(|conclusion| conclusion.for_points);
+        let append =
+            Append { at: self.end, records: records.clone(), summary, conclusion, rematch };
         self.stored = summary.unwrap_or(self.stored);
+        self.end = write(hub, Write::Append(append)).await?;
+        if rated {
+            Box::pin(self.read_rating_changes(hub)).await?;
+        }
         self.referee.told(time::now());
         Ok(records)
+    }
+
+    async fn read_rating_changes(&mut self, hub: &Hub) -> Result<(), StoreError> {
+        let stored = hub.read(|store| store.game(self.referee.code())).await?;
+        let changes = stored.and_then(|game| game.changes).ok_or(StoreError::Damaged("game"))?;
+        self.referee.set_stakes(Stakes::Settled(changes));
+        Ok(())
     }
 
     /// Notes when the game must be loaded again. If that fails, an earlier time stands.
     pub async fn park(&mut self, hub: &Hub) -> Result<(), StoreError> {
         let parked = Summary { due: self.referee.deadline(), ..self.stored };
         if parked != self.stored && self.service != Service::Down {
-            let (at, summary) = (self.end, Some(parked));
-            write(hub, Write::Append { at, records: Vec::new(), summary, rematch: None }).await?;
+            write(hub, Write::Append(Append::new(self.end, Vec::new(), Some(parked)))).await?;
             self.stored = parked;
         }
         Ok(())
@@ -79,6 +115,20 @@ impl Game {
     pub async fn delete(self, hub: &Hub) -> Result<(), StoreError> {
         hub.store.write(Write::Delete(self.end)).await.map(drop)
     }
+}
+
+async fn read_open_stakes(hub: &Hub, referee: &mut Referee) -> Result<(), StoreError> {
+    let setup = referee.setup();
+    if setup.is_for_points() && referee.phase() == Phase::Playing {
+        let mut ratings = ByMark::<Rating>::default();
+        for mark in Mark::BOTH {
+            let Some(id) = referee.person(mark).map(|person| person.id) else { continue };
+            let player = hub.read(|store| store.player(id)).await?;
+            ratings[mark] = player.and_then(|p| p.rating(setup.variant)).unwrap_or_default();
+        }
+        referee.set_stakes(Stakes::Open(ByMark::from_fn(|mark| ratings[mark].estimate)));
+    }
+    Ok(())
 }
 
 async fn write(hub: &Hub, write: Write) -> Result<Cursor, StoreError> {

@@ -45,6 +45,12 @@ impl Members {
         std::mem::take(&mut self.0)
     }
 
+    pub fn rename(&mut self, person: &Person) {
+        for member in self.0.iter_mut().filter(|member| member.person.id == person.id) {
+            member.person = Arc::new(Person { name: person.name.clone(), ..*member.person });
+        }
+    }
+
     pub fn spectators(&self) -> usize {
         self.0.iter().filter(|member| member.you.is_none()).count()
     }

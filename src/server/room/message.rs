@@ -11,14 +11,30 @@ use std::sync::Arc;
 
 #[derive(Debug)]
 pub enum Message {
-    /// `stamp` is when the request was read, which is what a clock is charged by.
-    Request { ask: Ask, stamp: Time, action: Action },
+    /// Boxed, since an inbox sets aside room for 32 messages.
+    Request(Box<Request>),
+    /// Someone in the room has a new name.
+    Renamed(Arc<Person>),
     /// Takes a socket out, because it has closed or is in too many rooms.
     Evict(ConnId),
     /// The computer's move for the position `rev`, found at `stamp`.
     Thought { rev: u64, at: At, stamp: Time },
     /// The service has changed.
     Wake,
+}
+
+#[derive(Debug)]
+pub struct Request {
+    pub ask: Ask,
+    /// When it was read, which is what a clock is charged by.
+    pub stamp: Time,
+    pub action: Action,
+}
+
+impl Message {
+    pub fn request(ask: Ask, stamp: Time, action: Action) -> Self {
+        Self::Request(Box::new(Request { ask, stamp, action }))
+    }
 }
 
 #[derive(Debug)]

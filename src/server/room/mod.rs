@@ -12,6 +12,7 @@ mod telling;
 mod tests;
 
 pub use directory::{Directory, load_due, peek, sweep};
+pub use game::read_game;
 pub use message::{Action, Founding, Guest, Message, no_such_room};
 
 use super::hub::{Hub, unavailable};
@@ -91,7 +92,11 @@ impl Room {
                     return;
                 }
             }
-            alarm.as_mut().reset(time::alarm(self.next_alarm(now), now));
+            // Moves put a deadline off. Waking too early once costs less than a reset for each.
+            let due = time::alarm(self.next_alarm(now), now);
+            if due < alarm.deadline() || alarm.is_elapsed() {
+                alarm.as_mut().reset(due);
+            }
             // A move that was read in time goes before the flag.
             let message = tokio::select! {
                 biased;
@@ -123,11 +128,12 @@ impl Room {
     /// Serves one message, or with `None`, whatever the alarm was set for.
     async fn step(&mut self, message: Option<Message>) {
         match message {
-            Some(Message::Request { ask, stamp, action }) => {
-                self.owed = Some(ask);
-                let outcome = self.serve(ask, stamp, action).await;
+            Some(Message::Request(request)) => {
+                self.owed = Some(request.ask);
+                let outcome = self.serve(request).await;
                 self.answer(outcome);
             }
+            Some(Message::Renamed(person)) => self.rename(&person),
             Some(Message::Evict(conn)) => _ = self.dismiss(conn),
             Some(Message::Thought { rev, at, stamp }) => {
                 _ = Box::pin(self.play_thought(rev, at, stamp)).await;
@@ -135,7 +141,7 @@ impl Room {
             Some(Message::Wake) => _ = self.ready().await,
             // Sockets are no longer read while the server stops, so no flag may fall.
             None if self.hub.switchboard.is_closing() => {}
-            None => _ = self.catch_up(time::now()).await,
+            None => _ = Box::pin(self.catch_up(time::now())).await,
         }
         self.tell_spectator_count_if_due();
     }
@@ -186,7 +192,9 @@ impl Room {
                 Err(no_such_room())
             }
             Err(error) => {
-                tracing::error!(room = %self.code, %error, "cannot load a game");
+                if error.is_damage() {
+                    tracing::error!(room = %self.code, %error, "cannot load a game");
+                }
                 self.reload_at = now + RELOAD_AFTER_MS;
                 Err(unavailable())
             }

@@ -1,6 +1,7 @@
 //! What a room does for sockets.
 
 use super::members::{Member, everyone};
+use super::message::Request;
 use super::{Action, Guest, Message, Room};
 use crate::engine::Mark;
 use crate::protocol::{ErrorCode, Event, Identity, Phase, Refusal, RoomCode};
@@ -11,12 +12,8 @@ use crate::server::time;
 use std::sync::Arc;
 
 impl Room {
-    pub(super) async fn serve(
-        &mut self,
-        ask: Ask,
-        stamp: Time,
-        action: Action,
-    ) -> Result<(), Refusal> {
+    pub(super) async fn serve(&mut self, request: Box<Request>) -> Result<(), Refusal> {
+        let Request { ask, stamp, action } = *request;
         let conn = ask.conn;
         // Leaving needs no store.
         if matches!(action, Action::Leave) && self.dismiss(conn) {
@@ -57,7 +54,7 @@ impl Room {
             // The new room answers, so that `ok` follows its `room`.
             self.owed = None;
             let action = Action::Follow(self.members.seated());
-            self.hub.rooms.send(next, Message::Request { ask, stamp: now, action });
+            self.hub.rooms.send(next, Message::request(ask, now, action));
         }
         Ok(decision?)
     }
@@ -87,6 +84,14 @@ impl Room {
             self.tell_arrival(everyone);
         }
         Ok(())
+    }
+
+    pub(super) fn rename(&mut self, person: &Arc<Person>) {
+        self.members.rename(person);
+        if self.game.as_mut().is_some_and(|game| game.referee.rename(person).is_some()) {
+            self.tell_lobby();
+            self.tell_everything(time::now());
+        }
     }
 
     /// Seats the sockets that a new game is made for.

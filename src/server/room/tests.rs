@@ -6,16 +6,15 @@ use crate::protocol::{ErrorCode, Event};
 use crate::referee::{Command, Person, PlayerId, Setup};
 use crate::server::options::Options;
 use crate::server::switchboard::{Delivery, Line, Tag};
-use crate::store::{Answer, Backend, Memory, StoreError, StoredGame, StoredPlayer, Write, Written};
+use crate::store::{Answer, Backend, Memory, Reader, StoreError, Write, Written};
 use clap::Parser;
 use std::net::IpAddr;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 #[derive(Default)]
 struct Faulty {
     memory: Memory,
-    panic_on_loading: Mutex<Option<RoomCode>>,
+    panic_on_reading: AtomicBool,
     /// The next commit is made, but reported as failed.
     lose_receipt: AtomicBool,
 }
@@ -29,18 +28,9 @@ impl Backend for Faulty {
         committed
     }
 
-    fn game(&self, code: RoomCode) -> Answer<Option<StoredGame>> {
-        let doomed = self.panic_on_loading.lock().unwrap().take_if(|doomed| *doomed == code);
-        assert!(doomed.is_none(), "this panic is on purpose");
-        self.memory.game(code)
-    }
-
-    fn player(&self, id: PlayerId) -> Answer<Option<StoredPlayer>> {
-        self.memory.player(id)
-    }
-
-    fn due(&self, by: Time) -> Answer<Vec<RoomCode>> {
-        self.memory.due(by)
+    fn reader(&self) -> &dyn Reader {
+        assert!(!self.panic_on_reading.swap(false, SeqCst), "this panic is on purpose");
+        &self.memory
     }
 
     fn close(&self) -> Answer<()> {
@@ -70,14 +60,14 @@ async fn game(hub: &Hub) -> (RoomCode, Line<'_>) {
 fn play(hub: &Hub, code: RoomCode, line: &Line) {
     let ask = Ask { conn: line.conn, tag: Tag::default() };
     let action = Action::Play(Command::Move { at: (4, 0), rev: Some(0), round_trip_ms: 0 });
-    hub.rooms.send(code, Message::Request { ask, stamp: time::now(), action });
+    hub.rooms.send(code, Message::request(ask, time::now(), action));
 }
 
 async fn next(line: &mut Line<'_>) -> Event {
     loop {
         match line.next().await.unwrap() {
             Delivery::Frame(frame) => return serde_json::from_str(&frame).unwrap(),
-            Delivery::Answer(_, Err(refusal)) => return Event::Error(*refusal),
+            Delivery::Answer(answer) => return Event::Error(answer.1.unwrap_err()),
             _ => {}
         }
     }
@@ -101,7 +91,7 @@ async fn a_move_whose_commit_is_in_doubt_is_settled_by_the_next_room() {
 async fn a_room_that_panics_recovers_and_harms_no_other() {
     let (hub, backend) = start();
     let (doomed, mut victim) = game(&hub).await;
-    *backend.panic_on_loading.lock().unwrap() = Some(doomed);
+    backend.panic_on_reading.store(true, SeqCst);
     backend.lose_receipt.store(true, SeqCst);
     play(&hub, doomed, &victim);
     assert_refused_then_settled(&mut victim).await;
@@ -116,7 +106,9 @@ async fn a_room_that_panics_recovers_and_harms_no_other() {
 async fn a_panic_while_serving_still_answers_the_request() {
     let (hub, backend) = start();
     let code = RoomCode::random();
-    *backend.panic_on_loading.lock().unwrap() = Some(code);
+    // By the time a game has begun, start-up has done its own reading.
+    game(&hub).await;
+    backend.panic_on_reading.store(true, SeqCst);
     assert_eq!(peek(&hub, code).await.unwrap_err().code, ErrorCode::Unavailable);
     assert_eq!(peek(&hub, code).await.unwrap_err().code, ErrorCode::NoSuchRoom);
 }

@@ -1,5 +1,7 @@
 //! Locking, checking and upgrading the file.
 
+use super::upgrade::STEPS;
+use crate::store::StoreError;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -9,12 +11,9 @@ use std::time::Duration;
 /// "9fld", in the file's header.
 const APPLICATION_ID: i32 = 0x3966_6c64;
 
-/// Entry N takes a store from version N to N + 1. Released entries never change.
-const MIGRATIONS: [&str; 1] = [include_str!("v1.sql")];
-
 /// Checking reads the whole file, which beyond this size would hold up a restart. In a larger one,
 /// damage shows when the damaged game is read.
-const CHECK_UP_TO_BYTES: u64 = 128 << 20;
+const CHECK_UP_TO_BYTES: u64 = 32 << 20;
 
 const SMALLEST_PAGE: u64 = 512;
 
@@ -24,7 +23,7 @@ pub enum OpenError {
     InUse,
     #[error("it is not a Ninefold store")]
     Foreign,
-    #[error("a newer Ninefold wrote it: its version is {0}, and this one reads up to {known}", known = MIGRATIONS.len())]
+    #[error("a newer Ninefold wrote it: its version is {0}, and this one reads up to {known}", known = STEPS.len())]
     Newer(i64),
     #[error("it is damaged ({0}); restore a backup")]
     Damaged(String),
@@ -32,6 +31,8 @@ pub enum OpenError {
     Io(#[from] io::Error),
     #[error(transparent)]
     Sqlite(rusqlite::Error),
+    #[error(transparent)]
+    Contents(#[from] StoreError),
 }
 
 impl From<rusqlite::Error> for OpenError {
@@ -72,13 +73,14 @@ pub fn writer(path: &Path) -> Result<Connection, OpenError> {
     db.pragma_update(None, "journal_size_limit", 16 << 20)?;
     // Temporary files would need descriptors, which may have run out.
     db.pragma_update(None, "temp_store", "MEMORY")?;
-    if version < MIGRATIONS.len() {
+    if version < STEPS.len() {
         let upgrade = db.transaction()?;
-        for migration in &MIGRATIONS[version..] {
-            upgrade.execute_batch(migration)?;
+        if version > 0 {
+            tracing::info!("upgrading the store from version {version} to {}", STEPS.len());
         }
+        STEPS[version..].iter().try_for_each(|step| step(&upgrade))?;
         upgrade.pragma_update(None, "application_id", APPLICATION_ID)?;
-        upgrade.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+        upgrade.pragma_update(None, "user_version", STEPS.len() as i64)?;
         upgrade.commit()?;
     }
     open_log(db)
@@ -111,6 +113,7 @@ fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     // Absolute, so that SQLite takes no name for a URI or for `:memory:`.
     let path = std::path::absolute(path)?;
     let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    db.set_prepared_statement_cache_capacity(32);
     db.busy_timeout(Duration::from_secs(1))?;
     Ok(db)
 }
@@ -131,7 +134,7 @@ fn inspect(path: &Path) -> Result<usize, OpenError> {
     if id != i64::from(APPLICATION_ID) || version < 1 {
         return Err(OpenError::Foreign);
     }
-    if version > MIGRATIONS.len() as i64 {
+    if version > STEPS.len() as i64 {
         return Err(OpenError::Newer(version));
     }
     if size <= CHECK_UP_TO_BYTES {

@@ -1,5 +1,6 @@
 use super::*;
-use crate::protocol::Outcome;
+use crate::protocol::{Outcome, Reason};
+use crate::referee::Fact;
 use crate::store::samples::*;
 use std::fs;
 use std::path::PathBuf;
@@ -7,6 +8,9 @@ use tempfile::TempDir;
 
 /// Written by version 1 from [`every_kind`]. Never write it again: a later version adds its own.
 const VERSION_1: &[u8] = include_bytes!("../../../tests/data/store-v1.db");
+
+/// Written by version 2 with [`write_everything`].
+const VERSION_2: &[u8] = include_bytes!("../../../tests/data/store-v2.db");
 
 const PAGE: usize = 4096;
 
@@ -28,7 +32,7 @@ fn run(path: &Path, sql: &str) {
 }
 
 async fn run_on_writer(store: &Sqlite, sql: &str) {
-    store.writer.lock().await.as_ref().unwrap().execute_batch(sql).unwrap();
+    store.writer.lock().await.as_ref().unwrap().0.execute_batch(sql).unwrap();
 }
 
 /// Why the file is refused, having checked that it is left as it was.
@@ -51,6 +55,69 @@ async fn a_version_1_store_opens_with_everything_whole() {
     assert_eq!(store.due(Time(200)).await.unwrap(), [code(2), code(1)]);
     let end = read(&store, 2).await.unwrap().end;
     assert!(write(&store, append(end, a_move(1))).await.is_ok());
+    // Game 4 is unlisted, and 10 was aborted.
+    assert_eq!(history(&store, 1, None).await, [9, 8, 7, 6, 5, 3].map(code));
+    assert_eq!(history(&store, 2, Some(1)).await, [9, 8, 7, 6, 5, 4, 3].map(code));
+}
+
+#[tokio::test]
+async fn rated_games_of_version_1_are_rated_by_the_upgrade() {
+    let (_folder, path) = file_of(VERSION_1);
+    // Game 2 is rated gomoku once it has this first record, and it is lost on time.
+    let mut opened = every_kind()[1].records[0].clone();
+    let Fact::Opened(setup) = &mut opened.fact else { panic!("{opened:?}") };
+    setup.variant = "gomoku".parse().unwrap();
+    let ended = record(Fact::Ended { result: Outcome::O, reason: Reason::Timeout, time_ms: None });
+    for (seq, record) in [(0, opened), (11, ended)] {
+        let mut bytes = Vec::new();
+        crate::store::codec::encode(&[record], &mut bytes);
+        run(&path, &format!("REPLACE INTO events VALUES (2, {seq}, x'{}')", hex::encode(bytes)));
+    }
+    run(&path, "UPDATE games SET status = 'over', result = 'o' WHERE id = 2");
+    let store = Sqlite::open(&path).unwrap();
+    let [(variant, rating)] = store.player(id(2)).await.unwrap().unwrap().ratings[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (&*variant.to_string(), rating.estimate.rounded(), rating.bot),
+        ("gomoku", 1338, true)
+    );
+}
+
+#[tokio::test]
+async fn a_version_2_store_opens_with_everything_whole() {
+    let (_folder, path) = file_of(VERSION_2);
+    assert_holds_everything(&Sqlite::open(&path).unwrap()).await;
+}
+
+#[tokio::test]
+async fn everything_outlasts_a_restart() {
+    let (_folder, path) = scratch();
+    let store = Sqlite::open(&path).unwrap();
+    write_everything(&store).await;
+    store.close().await.unwrap();
+    drop(store);
+    assert_holds_everything(&Sqlite::open(&path).unwrap()).await;
+}
+
+/// Counted in steps of SQLite's machine, which unlike time are the same in every run.
+#[test]
+fn a_page_of_history_takes_no_more_work_among_100_000_games_than_among_1_000() {
+    let work = |games: u32, viewer: [u8; 1]| {
+        let db = Connection::open_in_memory().unwrap();
+        upgrade::STEPS.iter().for_each(|step| step(&db).unwrap());
+        let fill = "INSERT INTO history
+            WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
+            SELECT x'01', iif(i < 100, x'', x'01'), i, i FROM n";
+        db.execute(fill, [games]).unwrap();
+        let mut page = db.prepare(reads::HISTORY).unwrap();
+        let rows = page.query_map(rusqlite::params![[1_u8], viewer, games / 2, 0, 20], |_| Ok(()));
+        assert_eq!(rows.unwrap().count(), 20);
+        page.get_status(rusqlite::StatementStatus::VmStep)
+    };
+    for viewer in [[1], [2]] {
+        assert_eq!(work(100_000, viewer), work(1_000, viewer));
+    }
 }
 
 #[tokio::test]
@@ -83,7 +150,7 @@ async fn an_empty_file_becomes_a_store_that_syncs_its_log_on_every_commit() {
     let store = Sqlite::open(&path).unwrap();
     let writer = store.writer.lock().await;
     let sql = "SELECT journal_mode, synchronous FROM pragma_journal_mode, pragma_synchronous";
-    let modes = writer.as_ref().unwrap().query_row(sql, [], |row| <(String, u8)>::try_from(row));
+    let modes = writer.as_ref().unwrap().0.query_row(sql, [], |row| <(String, u8)>::try_from(row));
     assert_eq!(modes.unwrap(), ("wal".to_owned(), 2));
 }
 
@@ -91,7 +158,7 @@ async fn an_empty_file_becomes_a_store_that_syncs_its_log_on_every_commit() {
 fn a_newer_store_is_refused() {
     let (_folder, path) = file_of(VERSION_1);
     run(&path, "PRAGMA user_version = 99");
-    let message = "a newer Ninefold wrote it: its version is 99, and this one reads up to 1";
+    let message = "a newer Ninefold wrote it: its version is 99, and this one reads up to 2";
     assert_eq!(refusal(&path), message);
 }
 
@@ -200,7 +267,7 @@ async fn a_read_neither_waits_for_a_commit_nor_sees_half_of_it() {
     let (_folder, path) = file_of(VERSION_1);
     let store = Sqlite::open(&path).unwrap();
     let writer = store.writer.lock().await;
-    writer.as_ref().unwrap().execute_batch("BEGIN IMMEDIATE; DELETE FROM events").unwrap();
+    writer.as_ref().unwrap().0.execute_batch("BEGIN IMMEDIATE; DELETE FROM events").unwrap();
     assert_holds(&store, &every_kind()[0]).await;
 }
 

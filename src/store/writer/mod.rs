@@ -1,6 +1,6 @@
 //! Group commit, and knowing whether the back end works.
 
-use super::{Answer, Backend, Conflict, Cursor, StoreError, Write, Written};
+use super::{Answer, Backend, Conflict, Cursor, Reader, StoreError, Write, Written};
 use futures::FutureExt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -51,9 +51,8 @@ impl Store {
         written.await.map_err(|_| StoreError::Unavailable)?.map_err(|Conflict| StoreError::Conflict)
     }
 
-    /// The back end, for reading.
-    pub fn read(&self) -> &dyn Backend {
-        &*self.backend
+    pub fn read(&self) -> &dyn Reader {
+        self.backend.reader()
     }
 
     /// Stores what is waiting, and closes the back end.

@@ -1,10 +1,7 @@
 //! The writer, in paused time, before a back end whose every commit the test answers.
 
 use super::*;
-use crate::protocol::RoomCode;
-use crate::referee::{PlayerId, Time};
 use crate::store::samples::id;
-use crate::store::{StoredGame, StoredPlayer};
 use std::sync::atomic::{AtomicBool, Ordering};
 use tokio::task::JoinHandle;
 
@@ -36,15 +33,7 @@ impl Backend for Fake {
         answered.map(|answer| answer.expect("a fault in the back end")).boxed()
     }
 
-    fn game(&self, _: RoomCode) -> Answer<Option<StoredGame>> {
-        unreachable!("the writer reads nothing")
-    }
-
-    fn player(&self, _: PlayerId) -> Answer<Option<StoredPlayer>> {
-        unreachable!("the writer reads nothing")
-    }
-
-    fn due(&self, _: Time) -> Answer<Vec<RoomCode>> {
+    fn reader(&self) -> &dyn Reader {
         unreachable!("the writer reads nothing")
     }
 

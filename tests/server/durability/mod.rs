@@ -4,4 +4,5 @@ mod computer;
 mod crashes;
 #[cfg(target_os = "linux")]
 mod machine;
+mod ratings;
 mod restarts;

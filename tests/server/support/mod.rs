@@ -2,9 +2,11 @@
 
 mod peer;
 mod process;
+mod ratings;
 
 pub use peer::{Peer, Table};
 pub use process::{Server, http_get};
+pub use ratings::{rated_seek, recompute_ratings};
 
 use std::time::Duration;
 

@@ -36,12 +36,16 @@ pub async fn launch(command: &mut Command) -> (Child, SocketAddr) {
 
 /// A player behind a proxy that writes this X-Forwarded-For.
 pub async fn forwarded(server: &Server, hops: &str) -> Result<Peer, Error> {
+    forwarded_hello(server, hops, json!({})).await
+}
+
+pub async fn forwarded_hello(server: &Server, hops: &str, hello: Value) -> Result<Peer, Error> {
     let mut request = format!("ws://{}/ws", server.address).into_client_request()?;
     request.headers_mut().insert("x-forwarded-for", hops.parse().unwrap());
     let stream = TcpStream::connect(server.address).await?;
     let socket = patiently("the handshake", client_async(request, stream)).await?.0;
     let mut peer = Peer { socket, welcome: Value::Null };
-    peer.hello(json!({})).await;
+    peer.hello(hello).await;
     Ok(peer)
 }
 

@@ -1,14 +1,17 @@
 //! A back end that forgets everything when the server stops.
 
+mod players;
+
 use super::{
-    Answer, Backend, Conflict, Cursor, GameId, NewGame, StoreError, StoredGame, StoredPlayer,
-    Summary, Write, Written, codec, seated,
+    Answer, Append, Backend, Conflict, Cursor, GameId, NewGame, Page, Place, Ranked, Reader, Step,
+    StoreError, StoredGame, StoredPlayer, Summary, Write, Written, codec, seated,
 };
-use crate::engine::Variant;
+use crate::engine::{ByMark, Variant};
 use crate::protocol::{Phase, RoomCode};
-use crate::referee::{PlayerId, Record, Time};
+use crate::referee::{Change, Conclusion, PlayerId, Record, Time};
 use futures::FutureExt;
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use players::Players;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::{Mutex, PoisonError};
 
 /// The oldest finished games make way beyond this many, so that memory stays bounded.
@@ -18,9 +21,9 @@ pub struct Memory(Mutex<Tables>);
 
 #[derive(Default)]
 struct Tables {
-    games: BTreeMap<GameId, Game>,
+    games: HashMap<GameId, Game>,
     codes: HashMap<RoomCode, GameId>,
-    players: HashMap<PlayerId, Player>,
+    players: Players,
     due: BTreeSet<(Time, GameId)>,
     finished: VecDeque<GameId>,
     keep_finished: usize,
@@ -32,15 +35,9 @@ struct Game {
     variant: Variant,
     summary: Summary,
     count: u32,
-    /// Each encoded record, after a byte that gives its length.
     bytes: Vec<u8>,
-}
-
-#[derive(Default)]
-struct Player {
-    name: String,
-    games: usize,
-    unfinished: BTreeSet<GameId>,
+    conclusion: Option<Box<(Conclusion, Option<ByMark<Change>>)>>,
+    review: Option<String>,
 }
 
 impl Default for Memory {
@@ -68,16 +65,29 @@ impl Backend for Memory {
         self.with(|tables| Ok(writes.into_iter().map(|write| tables.write(write)).collect()))
     }
 
+    fn reader(&self) -> &dyn Reader {
+        self
+    }
+
+    fn close(&self) -> Answer<()> {
+        self.with(|_| Ok(()))
+    }
+}
+
+impl Reader for Memory {
     fn game(&self, code: RoomCode) -> Answer<Option<StoredGame>> {
         self.with(|tables| tables.codes.get(&code).map(|&id| tables.read(id)).transpose())
     }
 
     fn player(&self, id: PlayerId) -> Answer<Option<StoredPlayer>> {
         self.with(|tables| {
-            Ok(tables.players.get(&id).map(|player| {
+            let id = tables.players.resolve(id);
+            Ok(tables.players.by_id.get(&id).map(|player| {
                 let games = player.unfinished.iter().map(|game| &tables.games[game]);
                 let rooms = games.filter_map(|g| g.summary.own_room(g.code, g.variant, id));
-                StoredPlayer { name: player.name.clone(), unfinished: rooms.collect() }
+                let mut ratings = Vec::from_iter(player.ratings.clone());
+                ratings.sort_by_key(|(variant, _)| variant.to_string());
+                StoredPlayer { id, name: player.name.clone(), unfinished: rooms.collect(), ratings }
             }))
         })
     }
@@ -89,34 +99,62 @@ impl Backend for Memory {
         })
     }
 
-    fn close(&self) -> Answer<()> {
-        self.with(|_| Ok(()))
+    fn history(&self, page: Page) -> Answer<Vec<(Place, RoomCode)>> {
+        self.with(|tables| Ok(tables.players.history(page)))
+    }
+
+    fn steps(&self, player: PlayerId, variant: Variant, limit: u32) -> Answer<Vec<Step>> {
+        self.with(|tables| {
+            let steps = tables.players.by_id.get(&player).into_iter().flat_map(|p| &p.steps);
+            let steps = steps.rev().filter(|&&(of, _)| of == variant).map(|&(_, step)| step);
+            Ok(steps.take(limit as usize).collect())
+        })
+    }
+
+    fn leaders(&self, variant: Variant, bots: bool, limit: u32) -> Answer<Vec<Ranked>> {
+        self.with(|tables| Ok(tables.players.leaders(variant, bots, limit)))
+    }
+
+    fn review(&self, code: RoomCode) -> Answer<Option<String>> {
+        self.with(|tables| {
+            Ok(tables.codes.get(&code).and_then(|id| tables.games[id].review.clone()))
+        })
     }
 }
 
 impl Tables {
     fn write(&mut self, write: Write) -> Written {
         match write {
-            Write::Create(game) => self.create(&game).map(Some),
-            Write::Append { at, records, summary, rematch } => {
+            Write::Create(game) => return self.create(&game).map(Some),
+            Write::Append(Append { at, records, summary, conclusion, rematch }) => {
                 self.check(at)?;
                 if let Some(game) = rematch {
                     self.create(&game)?;
                 }
+                if let Some((conclusion, game)) = conclusion.zip(self.games.get_mut(&at.game)) {
+                    let changes = self.players.conclude(at.game, game.code, &conclusion);
+                    game.conclusion = Some(Box::new((*conclusion, changes)));
+                }
                 self.append(at.game, &records, summary);
-                Ok(Some(at.after(&records)))
+                return Ok(Some(at.after(&records)));
             }
             Write::Delete(at) => {
                 self.check(at)?;
                 self.delete(at.game);
-                Ok(None)
             }
             Write::Rename(id, name) => {
-                self.players.entry(id).and_modify(|player| player.name = name);
-                Ok(None)
+                self.players.by_id.entry(id).and_modify(|player| player.name = name);
             }
-            Write::Probe => Ok(None),
+            Write::Transfer(transfer) => self.players.issue(&transfer),
+            Write::Redeem(redemption) => return self.players.redeem(&redemption),
+            Write::Review(code, json) => {
+                if let Some(game) = self.codes.get(&code).and_then(|id| self.games.get_mut(id)) {
+                    game.review.get_or_insert(json);
+                }
+            }
+            Write::Probe => {}
         }
+        Ok(None)
     }
 
     fn check(&self, at: Cursor) -> Result<(), Conflict> {
@@ -132,24 +170,20 @@ impl Tables {
         let id = GameId(self.last_id);
         self.codes.insert(code, id);
         let blank = Summary { phase: Phase::Waiting, due: None, ..summary };
-        self.games.insert(id, Game { code, variant, summary: blank, count: 0, bytes: Vec::new() });
+        let (bytes, conclusion, review) = (Vec::new(), None, None);
+        self.games.insert(
+            id,
+            Game { code, variant, summary: blank, count: 0, bytes, conclusion, review },
+        );
         self.append(id, &new.records, Some(summary));
         Ok(Cursor { game: id, seq: 0 }.after(&new.records))
     }
 
     fn append(&mut self, id: GameId, records: &[Record], summary: Option<Summary>) {
         let Some(game) = self.games.get_mut(&id) else { return };
-        for bytes in records.iter().map(codec::encode) {
-            game.bytes.push(u8::try_from(bytes.len()).expect("records are short"));
-            game.bytes.extend(bytes);
-            game.count += 1;
-        }
-        for person in seated(records) {
-            let newcomer = || Player { name: person.name.clone(), ..Player::default() };
-            let player = self.players.entry(person.id).or_insert_with(newcomer);
-            player.games += 1;
-            player.unfinished.insert(id);
-        }
+        codec::encode(records, &mut game.bytes);
+        game.count += records.len() as u32;
+        seated(records).for_each(|person| self.players.seat(person, id));
         let Some(new) = summary else { return };
         let old = std::mem::replace(&mut game.summary, new);
         if let Some(due) = old.due {
@@ -158,7 +192,10 @@ impl Tables {
         self.due.extend(new.due.map(|due| (due, id)));
         if new.phase == Phase::Over && old.phase != Phase::Over {
             for player in [new.players.x, new.players.o].into_iter().flatten() {
-                self.players.entry(player).and_modify(|player| _ = player.unfinished.remove(&id));
+                self.players
+                    .by_id
+                    .entry(player)
+                    .and_modify(|player| _ = player.unfinished.remove(&id));
             }
             self.finished.push_back(id);
             if self.finished.len() > self.keep_finished
@@ -170,34 +207,28 @@ impl Tables {
     }
 
     fn delete(&mut self, id: GameId) {
-        let Some(Game { code, summary, .. }) = self.games.remove(&id) else { return };
+        let Some(Game { code, summary, conclusion, .. }) = self.games.remove(&id) else { return };
         self.codes.remove(&code);
         if let Some(due) = summary.due {
             self.due.remove(&(due, id));
         }
         for seated in [summary.players.x, summary.players.o].into_iter().flatten() {
-            let Some(player) = self.players.get_mut(&seated) else { continue };
-            player.unfinished.remove(&id);
-            player.games -= 1;
-            if player.games == 0 {
-                self.players.remove(&seated);
-            }
+            self.players.forget_game(seated, id, code, conclusion.as_ref().map(|end| &end.0));
         }
     }
 
     fn read(&self, id: GameId) -> Result<StoredGame, StoreError> {
         let game = &self.games[&id];
         let name_of = |player| {
-            self.players.get(&player).map(|p| p.name.clone()).ok_or(StoreError::Damaged("player"))
+            let player = self.players.by_id.get(&player).ok_or(StoreError::Damaged("player"))?;
+            Ok(player.name.clone())
         };
-        let mut records = Vec::with_capacity(game.count as usize);
-        let mut rest = game.bytes.as_slice();
-        while let [length, tail @ ..] = rest {
-            let record;
-            (record, rest) = tail.split_at(usize::from(*length));
-            records.push(codec::decode(record, name_of)?);
-        }
-        Ok(StoredGame { records, summary: game.summary, end: Cursor { game: id, seq: game.count } })
+        Ok(StoredGame {
+            records: codec::decode(&game.bytes, name_of)?,
+            summary: game.summary,
+            end: Cursor { game: id, seq: game.count },
+            changes: game.conclusion.as_ref().and_then(|end| end.1),
+        })
     }
 }
 
@@ -235,6 +266,6 @@ mod tests {
         }
         let Tables { games, codes, players, due, finished, .. } = store.0.into_inner().unwrap();
         assert_eq!([games.len(), codes.len(), due.len(), finished.len()], [3; 4]);
-        assert_eq!((players.len(), players[&id(200)].unfinished.len()), (4, 0));
+        assert_eq!((players.by_id.len(), players.by_id[&id(200)].unfinished.len()), (4, 0));
     }
 }

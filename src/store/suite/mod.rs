@@ -1,7 +1,11 @@
 //! What every back end must do. To add one, give `suite!` a way to make it empty.
 
+mod players;
+
 use super::samples::*;
 use super::*;
+use crate::referee::Rating;
+use players::*;
 
 macro_rules! suite {
     ($backend:ident, $open:expr) => {
@@ -16,6 +20,11 @@ macro_rules! suite {
             a_player_has_their_unfinished_games_oldest_first,
             due_games_come_earliest_first,
             a_probe_changes_nothing_that_is_read,
+            a_history_is_paged_latest_first_and_hides_unlisted_games,
+            a_result_changes_both_ratings_once,
+            leaders_are_established_and_bots_stand_apart,
+            a_code_works_once_and_in_time_and_only_the_latest,
+            the_first_review_stays,
         ]);
     };
     ($backend:ident, $open:expr => [$($case:ident,)*]) => {
@@ -80,12 +89,15 @@ async fn a_conflict_affects_only_its_own_write(store: &dyn Backend) {
     first.records.push(a_move(1));
     assert_holds(store, &first).await;
     assert_holds(store, &second).await;
-    assert_eq!(store.player(id(9)).await.unwrap(), None);
+    assert_eq!(store.reader().player(id(9)).await.unwrap(), None);
 }
 
 fn rematch(at: Cursor, next: &NewGame) -> Write {
     let records = vec![record(Fact::Rematched { next: next.code })];
-    Write::Append { at, records, summary: None, rematch: Some(Box::new(next.clone())) }
+    Write::Append(Append {
+        rematch: Some(Box::new(next.clone())),
+        ..Append::new(at, records, None)
+    })
 }
 
 async fn a_rematch_is_stored_whole_or_not_at_all(store: &dyn Backend) {
@@ -112,7 +124,7 @@ async fn a_deleted_game_is_gone_and_its_cursor_is_dead(store: &dyn Backend) {
     let at = create(store, &due_at(5, game(2, 1, Some(3)))).await;
     assert_eq!(write(store, Write::Delete(at)).await, Ok(None));
     assert_eq!(read(store, 2).await, None);
-    assert_eq!(store.due(Time(u64::MAX)).await.unwrap(), []);
+    assert_eq!(store.reader().due(Time(u64::MAX)).await.unwrap(), []);
     assert_eq!((unfinished(store, 1).await, unfinished(store, 3).await), (vec![code(1)], vec![]));
     assert_holds(store, &kept).await;
 
@@ -126,7 +138,7 @@ async fn a_rename_shows_in_every_game_and_outlasts_a_rematch(store: &dyn Backend
     let at = create(store, &game(1, 1, Some(2))).await;
     assert_eq!(write(store, Write::Rename(id(1), "Ada".into())).await, Ok(None));
     write(store, rematch(at, &game(2, 2, Some(1)))).await.unwrap();
-    assert_eq!(store.player(id(1)).await.unwrap().unwrap().name, "Ada");
+    assert_eq!(store.reader().player(id(1)).await.unwrap().unwrap().name, "Ada");
     for (number, names) in [(1, ["Ada", "Zoë '2'"]), (2, ["Zoë '2'", "Ada"])] {
         let records = read(store, number).await.unwrap().records;
         assert_eq!(seated(&records).map(|person| &person.name).collect::<Vec<_>>(), names);
@@ -135,7 +147,7 @@ async fn a_rename_shows_in_every_game_and_outlasts_a_rematch(store: &dyn Backend
 
 async fn a_visitor_adds_no_row(store: &dyn Backend) {
     assert_eq!(write(store, Write::Rename(id(1), "Ada".into())).await, Ok(None));
-    assert_eq!(store.player(id(1)).await.unwrap(), None);
+    assert_eq!(store.reader().player(id(1)).await.unwrap(), None);
 }
 
 async fn a_player_has_their_unfinished_games_oldest_first(store: &dyn Backend) {
@@ -147,12 +159,8 @@ async fn a_player_has_their_unfinished_games_oldest_first(store: &dyn Backend) {
     create(store, &game(6, 2, Some(3))).await;
     assert_eq!(unfinished(store, 1).await, [code(9), code(7)]);
 
-    let joined = Write::Append {
-        at: invitation_at,
-        records: vec![seat(Mark::O, 1)],
-        summary: Some(game(8, 3, Some(1)).summary),
-        rematch: None,
-    };
+    let summary = Some(game(8, 3, Some(1)).summary);
+    let joined = Write::Append(Append::new(invitation_at, vec![seat(Mark::O, 1)], summary));
     let ended = summarise(finished_at, over(finished.summary, Outcome::O));
     store.commit(vec![joined, ended]).await.unwrap();
     let expected = [
@@ -164,7 +172,7 @@ async fn a_player_has_their_unfinished_games_oldest_first(store: &dyn Backend) {
         },
         OwnRoom { room: code(7), variant, you: Mark::X, status: Phase::Waiting },
     ];
-    assert_eq!(store.player(id(1)).await.unwrap().unwrap().unfinished, expected);
+    assert_eq!(store.reader().player(id(1)).await.unwrap().unwrap().unfinished, expected);
 }
 
 async fn due_games_come_earliest_first(store: &dyn Backend) {
@@ -173,14 +181,14 @@ async fn due_games_come_earliest_first(store: &dyn Backend) {
     let last = create(store, &due_at(3_000, game(2, 1, None))).await;
     let first = create(store, &due_at(900, game(3, 1, None))).await;
     create(store, &due_at(2_000, game(4, 1, None))).await;
-    assert_eq!(store.due(Time(899)).await.unwrap(), []);
-    assert_eq!(store.due(Time(2_000)).await.unwrap(), [code(3), code(4)]);
-    assert_eq!(store.due(Time(u64::MAX)).await.unwrap(), [code(3), code(4), code(2)]);
+    assert_eq!(store.reader().due(Time(899)).await.unwrap(), []);
+    assert_eq!(store.reader().due(Time(2_000)).await.unwrap(), [code(3), code(4)]);
+    assert_eq!(store.reader().due(Time(u64::MAX)).await.unwrap(), [code(3), code(4), code(2)]);
 
     // A finished game may be due too, for deletion.
     let aborted = Summary { due: Some(Time(10)), ..over(plain.summary, Outcome::Aborted) };
     store.commit(vec![summarise(last, aborted), summarise(first, plain.summary)]).await.unwrap();
-    assert_eq!(store.due(Time(u64::MAX)).await.unwrap(), [code(2), code(4)]);
+    assert_eq!(store.reader().due(Time(u64::MAX)).await.unwrap(), [code(2), code(4)]);
 }
 
 async fn a_probe_changes_nothing_that_is_read(store: &dyn Backend) {

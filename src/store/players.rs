@@ -1,0 +1,110 @@
+//! What is kept about players: names, ratings, past games, and the codes that carry an identity.
+
+use super::GameId;
+use crate::engine::{Mark, Variant};
+use crate::protocol::{OwnRoom, RoomCode};
+use crate::referee::{Conclusion, Estimate, PlayerId, Rating, Time};
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StoredPlayer {
+    /// Not the id that was asked for, if that is a second token's.
+    pub id: PlayerId,
+    pub name: String,
+    /// Oldest first.
+    pub unfinished: Vec<OwnRoom>,
+    /// In the order of the variants' names.
+    pub ratings: Vec<(Variant, Rating)>,
+}
+
+impl StoredPlayer {
+    pub fn rating(&self, variant: Variant) -> Option<Rating> {
+        self.ratings.iter().find(|&&(rated, _)| rated == variant).map(|&(_, rating)| rating)
+    }
+}
+
+/// A game's place in a history. It serves as the cursor of a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub(super) ended_ms: i64,
+    pub(super) game: GameId,
+}
+
+impl Place {
+    pub const LATEST: Self = Self { ended_ms: i64::MAX, game: GameId(i64::MAX) };
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.ended_ms, self.game.0)
+    }
+}
+
+impl FromStr for Place {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let (ended_ms, game) = text.split_once('-').ok_or(())?;
+        let number = |text: &str| text.parse().map_err(drop);
+        Ok(Self { ended_ms: number(ended_ms)?, game: GameId(number(game)?) })
+    }
+}
+
+/// One page of a history, the latest game first.
+#[derive(Clone, Copy, Debug)]
+pub struct Page {
+    pub player: PlayerId,
+    /// Sees the unlisted games that they played in.
+    pub viewer: Option<PlayerId>,
+    pub before: Place,
+    pub limit: u32,
+}
+
+/// A rating just after a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    pub room: RoomCode,
+    pub ended: Time,
+    pub estimate: Estimate,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranked {
+    pub id: PlayerId,
+    pub name: String,
+    pub rating: Rating,
+}
+
+/// A transfer code's hash. The code itself is not stored.
+pub type CodeHash = [u8; 32];
+
+/// A code that gives its holder this player. It takes the place of the player's earlier one.
+#[derive(Clone, Debug)]
+pub struct Transfer {
+    pub hash: CodeHash,
+    pub player: PlayerId,
+    /// For a player who has yet to play.
+    pub name: String,
+    pub now: Time,
+    pub expires: Time,
+}
+
+/// Uses up a code, and makes `alias`, the id of a new token, stand for its player.
+#[derive(Clone, Debug)]
+pub struct Redemption {
+    pub hash: CodeHash,
+    pub alias: PlayerId,
+    pub now: Time,
+}
+
+/// Each history that a game enters, and who sees it there: `None` is anyone. With an entry for each
+/// viewer, no page has to skip games that it may not show.
+pub(super) fn audiences(conclusion: &Conclusion) -> Vec<(PlayerId, Option<PlayerId>)> {
+    let players = || Mark::BOTH.into_iter().filter_map(|mark| conclusion.players[mark]);
+    if conclusion.unlisted {
+        players().flat_map(|player| players().map(move |viewer| (player, Some(viewer)))).collect()
+    } else {
+        players().map(|player| (player, None)).collect()
+    }
+}
