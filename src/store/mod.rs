@@ -14,6 +14,7 @@ mod sqlite;
 mod suite;
 mod writer;
 
+pub use leases::{Claim, Lease, Leases, Node, Roster};
 pub use memory::Memory;
 pub use players::{CodeHash, Page, Place, Ranked, Redemption, Step, StoredPlayer, Transfer};
 pub use sqlite::{OpenError, Sqlite};

@@ -65,6 +65,10 @@ impl Backend for Memory {
         self.with(|tables| Ok(writes.into_iter().map(|write| tables.write(write)).collect()))
     }
 
+    fn commit_at_once(&self, write: Write) -> Result<Written, Write> {
+        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).write(write))
+    }
+
     fn reader(&self) -> &dyn Reader {
         self
     }

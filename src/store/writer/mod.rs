@@ -46,9 +46,15 @@ impl Store {
 
     /// Returns once the write is durable, with the game's new end after `Create` and `Append`.
     pub async fn write(&self, write: Write) -> Result<Option<Cursor>, StoreError> {
-        let (reply, written) = oneshot::channel();
-        self.jobs.send((write, reply)).map_err(|_| StoreError::Unavailable)?;
-        written.await.map_err(|_| StoreError::Unavailable)?.map_err(|Conflict| StoreError::Conflict)
+        let written = match self.backend.commit_at_once(write) {
+            Ok(written) => written,
+            Err(write) => {
+                let (reply, written) = oneshot::channel();
+                self.jobs.send((write, reply)).map_err(|_| StoreError::Unavailable)?;
+                written.await.map_err(|_| StoreError::Unavailable)?
+            }
+        };
+        written.map_err(|Conflict| StoreError::Conflict)
     }
 
     pub fn read(&self) -> &dyn Reader {

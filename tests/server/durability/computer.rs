@@ -4,11 +4,12 @@ use crate::support::Server;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::json;
 
-/// Asks the file, since asking a server would load the game.
+/// Asks the file, since asking a server would load the game. A journal row is one move here.
 fn stored_records(server: &Server) -> u32 {
     let path = server.path("ninefold.db");
     let store = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap();
-    store.query_row("SELECT count(*) FROM events", [], |row| row.get(0)).unwrap()
+    let sql = "SELECT sum(count) + (SELECT count(*) FROM journal) FROM events";
+    store.query_row(sql, [], |row| row.get(0)).unwrap()
 }
 
 /// Stops a server while the computer thinks, and gives it with the room. The game had left memory
