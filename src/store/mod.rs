@@ -5,6 +5,7 @@
 
 mod codec;
 mod columns;
+mod leases;
 mod memory;
 mod players;
 #[cfg(test)]
@@ -142,6 +143,12 @@ pub trait Backend: Send + Sync + 'static {
     /// Makes the writes durable, in order and in one transaction. A conflict affects only its own
     /// write. Only one commit runs at a time.
     fn commit(&self, writes: Vec<Write>) -> Answer<Vec<Written>>;
+
+    /// For a back end with nothing to wait for, and so nothing to gain from a batch. The others give
+    /// the write back.
+    fn commit_at_once(&self, write: Write) -> Result<Written, Write> {
+        Err(write)
+    }
 
     fn reader(&self) -> &dyn Reader;
 
