@@ -1,47 +1,17 @@
 //! One socket.
 
+use crate::dial::dial;
+use crate::fault::{Fault, check, parse, patiently};
+use crate::plan::Plan;
 use futures::{SinkExt, StreamExt};
 use ninefold::engine::{At, Mark};
-use ninefold::protocol::{Hello, Outcome, Request, RoomCode, printable};
+use ninefold::protocol::{Hello, Outcome, Request, RoomCode};
 use serde::Deserialize;
-use std::time::Duration;
+use serde::de::DeserializeOwned;
 use tokio::net::TcpStream;
-use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::tungstenite::{Error, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
-use url::Url;
-
-const PATIENCE: Duration = Duration::from_secs(30);
-
-#[derive(Debug, thiserror::Error)]
-pub enum Fault {
-    #[error("a socket failed: {0}")]
-    Socket(Box<Error>),
-    #[error("the server refused: {}\nFor a load test, start it with --limits off.", printable(.0))]
-    Refused(String),
-    #[error("the server closed a socket")]
-    Closed,
-    #[error("the server sent nothing for {PATIENCE:?}")]
-    Silent,
-    #[error("the server should have sent {wanted}, but sent {}", printable(.got))]
-    Wrong { wanted: String, got: String },
-    #[error("cannot read the server's process: {0}")]
-    Process(std::io::Error),
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Http(response) if matches!(response.status().as_u16(), 429 | 503) => {
-                Fault::Refused(
-                    String::from_utf8_lossy(response.body().as_deref().unwrap_or_default()).into(),
-                )
-            }
-            other => Fault::Socket(other.into()),
-        }
-    }
-}
+use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, client_async_tls_with_config};
 
 /// The fields that are checked. Reading only these keeps the driver cheaper than the server.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -56,10 +26,28 @@ pub struct Event {
     pub result: Option<Outcome>,
 }
 
+impl Event {
+    pub fn of(kind: Kind) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
+    /// The `room` of a game that has just begun.
+    pub fn start(room: RoomCode) -> Self {
+        Self { room: Some(room), rev: Some(0), turn: Some(Mark::X), ..Self::of(Kind::Room) }
+    }
+
+    pub fn code(self) -> Result<RoomCode, Fault> {
+        self.room.ok_or_else(|| Fault::Wrong { wanted: "a room".into(), got: format!("{self:?}") })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Welcome,
+    Seeking,
+    Cancelled,
+    Lobby,
     Room,
     Moved,
     Ended,
@@ -71,41 +59,88 @@ pub enum Kind {
     Other,
 }
 
-pub struct Peer(WebSocketStream<MaybeTlsStream<TcpStream>>);
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Welcome {
+    pub token: String,
+    pub rooms: Vec<Unfinished>,
+}
+
+#[derive(Deserialize)]
+pub struct Unfinished {
+    pub room: RoomCode,
+}
+
+pub struct Peer {
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    pub welcome: Welcome,
+}
 
 impl Peer {
-    pub async fn connect(server: &Url) -> Result<Self, Fault> {
+    /// With no token, it is a new player.
+    pub async fn connect(plan: &Plan, token: Option<&str>) -> Result<Self, Fault> {
         let config = WebSocketConfig::default().read_buffer_size(2048);
-        let handshake = Box::pin(connect_async_with_config(server.as_str(), Some(config), true));
-        let mut peer = Self(timeout(PATIENCE, handshake).await.map_err(|_| Fault::Silent)??.0);
-        peer.send(&Request::Hello(Hello::default())).await?;
-        peer.expect(Event { kind: Kind::Welcome, ..Event::default() }).await?;
+        let (url, stream) = (plan.server.as_str(), patiently(dial(plan)).await??);
+        let handshake = Box::pin(client_async_tls_with_config(url, stream, Some(config), None));
+        let mut peer = Self { socket: patiently(handshake).await??.0, welcome: Welcome::default() };
+        let mut hello = Hello::default();
+        hello.token = token.map(String::from);
+        peer.send(&Request::Hello(hello)).await?;
+        peer.welcome = peer.expect_more(Event::of(Kind::Welcome)).await?;
+        if token.is_some_and(|token| !token.eq_ignore_ascii_case(&peer.welcome.token)) {
+            return Err(Fault::Wrong { wanted: "the same token".into(), got: "another".into() });
+        }
         Ok(peer)
     }
 
     pub async fn send(&mut self, request: &Request) -> Result<(), Fault> {
-        Ok(self.0.send(Message::text(request.to_json(None))).await?)
+        Ok(self.socket.send(Message::text(request.to_json(None))).await?)
     }
 
-    pub async fn next(&mut self) -> Result<Event, Fault> {
+    async fn receive(&mut self) -> Result<(Event, Utf8Bytes), Fault> {
         loop {
-            let message = timeout(PATIENCE, self.0.next()).await.map_err(|_| Fault::Silent)?;
+            let message = patiently(self.socket.next()).await?;
             let Message::Text(text) = message.ok_or(Fault::Closed)?? else { continue };
-            let wrong = |_| Fault::Wrong { wanted: "an event".into(), got: text.to_string() };
-            let event: Event = serde_json::from_str(&text).map_err(wrong)?;
+            let event: Event = parse("an event", &text)?;
             match event.kind {
                 Kind::Other => {}
                 Kind::Error => return Err(Fault::Refused(text.to_string())),
-                _ => return Ok(event),
+                _ => return Ok((event, text)),
             }
         }
     }
 
-    pub async fn expect(&mut self, wanted: Event) -> Result<(), Fault> {
-        let got = self.next().await?;
-        if got == wanted {
-            return Ok(());
-        }
-        Err(Fault::Wrong { wanted: format!("{wanted:?}"), got: format!("{got:?}") })
+    pub async fn next(&mut self) -> Result<Event, Fault> {
+        Ok(self.receive().await?.0)
     }
+
+    pub async fn expect(&mut self, wanted: Event) -> Result<(), Fault> {
+        check(wanted, self.next().await?)
+    }
+
+    /// Also reads fields that [`Event`] leaves out.
+    pub async fn expect_more<T: DeserializeOwned>(&mut self, wanted: Event) -> Result<T, Fault> {
+        let (event, text) = self.receive().await?;
+        check(wanted, event)?;
+        parse("a whole event", &text)
+    }
+
+    /// Answers pings until the server hangs up.
+    pub async fn closed(&mut self) {
+        while let Some(Ok(_)) = self.socket.next().await {}
+    }
+}
+
+pub async fn ask_all(peers: &mut [Peer], request: &Request, answer: Event) -> Result<(), Fault> {
+    for peer in &mut *peers {
+        peer.send(request).await?;
+    }
+    for peer in peers {
+        peer.expect(answer).await?;
+    }
+    Ok(())
+}
+
+pub async fn leave_all(peers: &mut [Peer], room: RoomCode) -> Result<(), Fault> {
+    ask_all(peers, &Request::leave(room), Event { room: Some(room), ..Event::of(Kind::Left) }).await
 }

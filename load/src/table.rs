@@ -1,82 +1,50 @@
 //! Two players and their spectators, who play one game after another on the same sockets.
 
-use crate::Plan;
-use crate::peer::{Event, Fault, Kind, Peer};
-use crate::tally::Tally;
+use crate::fault::{Fault, check};
+use crate::peer::{Event, Kind, Peer, ask_all, leave_all};
+use crate::plan::Plan;
 use ninefold::engine::{At, Engine, Mark};
 use ninefold::protocol::{Create, Outcome, Request, RoomCode, Side};
 use rand::seq::IndexedRandom;
-use std::ops::Range;
-use tokio::time::{Instant, sleep_until};
+use serde::Deserialize;
+use tokio::time::Instant;
 
 pub struct Table {
     /// X, O, and then the spectators.
-    peers: Vec<Peer>,
+    pub peers: Vec<Peer>,
     room: RoomCode,
     engine: Engine,
 }
 
 impl Table {
-    pub async fn set(plan: &Plan) -> Result<Self, Fault> {
+    /// Connects everyone, and makes the first `moves`.
+    pub async fn set(plan: &Plan, moves: usize) -> Result<Self, Fault> {
         let mut peers = Vec::new();
         for _ in 0..2 + u64::from(plan.spectators) {
-            peers.push(Peer::connect(&plan.server).await?);
+            peers.push(Peer::connect(plan, None).await?);
         }
-        Self::open(peers, plan).await
+        let room = open(&mut peers, plan).await?;
+        let mut table = Self { peers, room, engine: Engine::new(plan.variant) };
+        for _ in 0..moves {
+            table.make_move().await?;
+        }
+        Ok(table)
     }
 
-    async fn open(mut peers: Vec<Peer>, plan: &Plan) -> Result<Self, Fault> {
-        let mut create = Create::default();
-        (create.variant, create.side) = (Some(plan.variant.to_string()), Some(Side::X));
-        create.unlisted = Some(true);
-        peers[0].send(&Request::Create(create)).await?;
-        let waiting = peers[0].next().await?;
-        let no_code = || Fault::Wrong { wanted: "a room".into(), got: format!("{waiting:?}") };
-        let room = waiting.room.ok_or_else(no_code)?;
-
-        let start = Event {
-            kind: Kind::Room,
-            room: Some(room),
-            rev: Some(0),
-            turn: Some(Mark::X),
-            ..Event::default()
-        };
-        peers[1].send(&Request::join(room)).await?;
-        for player in &mut peers[..2] {
-            player.expect(start).await?;
-        }
-        ask_all(&mut peers[2..], &Request::watch(room), start).await?;
-        Ok(Self { peers, room, engine: Engine::new(plan.variant) })
+    pub fn is_over(&self) -> bool {
+        self.engine.status().is_over()
     }
 
-    /// Makes the moves that are due in `span`. A late one does not put off those after it, so a
-    /// slow server cannot hide by slowing the driver down.
-    pub async fn play(
-        mut self,
-        plan: &Plan,
-        span: Range<Instant>,
-        tally: &Tally,
-    ) -> Result<Self, Fault> {
-        let mut due = span.start;
-        while due < span.end && Instant::now() < span.end {
-            let Some(&at) = self.engine.legal_moves().choose(&mut rand::rng()) else {
-                tally.count_game();
-                let left = Event { kind: Kind::Left, room: Some(self.room), ..Event::default() };
-                ask_all(&mut self.peers, &Request::leave(self.room), left).await?;
-                self = Box::pin(Self::open(self.peers, plan)).await?;
-                continue;
-            };
-            match plan.pace {
-                Some(_) => sleep_until(due).await,
-                None => due = Instant::now(),
-            }
-            self.make_move(at, due, tally).await?;
-            due += plan.pace.unwrap_or_default();
-        }
-        Ok(self)
+    pub async fn next_game(&mut self, plan: &Plan) -> Result<(), Fault> {
+        leave_all(&mut self.peers, self.room).await?;
+        self.room = open(&mut self.peers, plan).await?;
+        self.engine = Engine::new(plan.variant);
+        Ok(())
     }
 
-    async fn make_move(&mut self, at: At, due: Instant, tally: &Tally) -> Result<(), Fault> {
+    /// Waits until everyone has the move, and returns when the opponent had it.
+    pub async fn make_move(&mut self) -> Result<Instant, Fault> {
+        let &at = self.engine.legal_moves().choose(&mut rand::rng()).ok_or(Fault::ShortGame)?;
         let (mark, rev) = (self.engine.turn(), self.engine.moves().len());
         let status = self.engine.play(at.0, at.1).expect("the move is a legal one");
         let (mover, opponent) = (rev % 2, 1 - rev % 2);
@@ -86,7 +54,7 @@ impl Table {
         let turn = (!status.is_over()).then_some(mark.other());
         let moved = Event { kind: Kind::Moved, mark: Some(mark), at: Some(at), turn, ..position };
         self.peers[opponent].expect(moved).await?;
-        tally.count_move(due.elapsed());
+        let arrived = Instant::now();
         for (_, peer) in self.peers.iter_mut().enumerate().filter(|&(index, _)| index != opponent) {
             peer.expect(moved).await?;
         }
@@ -96,16 +64,42 @@ impl Table {
                 peer.expect(Event { kind: Kind::Ended, result, ..position }).await?;
             }
         }
+        Ok(arrived)
+    }
+
+    /// Seats X and O on new sockets, and checks that each finds the game as it was.
+    pub async fn resume(&mut self, players: [Peer; 2]) -> Result<(), Fault> {
+        #[derive(Debug, PartialEq, Deserialize)]
+        struct Seated {
+            you: Option<Mark>,
+            moves: Vec<At>,
+        }
+
+        self.peers = players.into();
+        for peer in &mut self.peers {
+            check(vec![self.room], peer.welcome.rooms.iter().map(|own| own.room).collect())?;
+            peer.send(&Request::join(self.room)).await?;
+        }
+        let (moves, turn) = (self.engine.moves(), Some(self.engine.turn()));
+        let position = Event { rev: Some(moves.len()), turn, ..Event::start(self.room) };
+        for (peer, mark) in self.peers.iter_mut().zip(Mark::BOTH) {
+            let wanted = Seated { you: Some(mark), moves: moves.to_vec() };
+            check(wanted, peer.expect_more(position).await?)?;
+        }
         Ok(())
     }
 }
 
-async fn ask_all(peers: &mut [Peer], request: &Request, answer: Event) -> Result<(), Fault> {
-    for peer in &mut *peers {
-        peer.send(request).await?;
+async fn open(peers: &mut [Peer], plan: &Plan) -> Result<RoomCode, Fault> {
+    let mut create = Create::default();
+    (create.variant, create.side) = (Some(plan.variant.to_string()), Some(Side::X));
+    create.unlisted = Some(!plan.listed);
+    peers[0].send(&Request::Create(create)).await?;
+    let room = peers[0].next().await?.code()?;
+    peers[1].send(&Request::join(room)).await?;
+    for player in &mut peers[..2] {
+        player.expect(Event::start(room)).await?;
     }
-    for peer in peers {
-        peer.expect(answer).await?;
-    }
-    Ok(())
+    ask_all(&mut peers[2..], &Request::watch(room), Event::start(room)).await?;
+    Ok(room)
 }

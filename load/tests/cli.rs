@@ -2,6 +2,7 @@
 
 use futures::{SinkExt, StreamExt};
 use std::process::Command;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
 
 /// Seats both players of any game, and then reports a move that was not made.
@@ -32,4 +33,40 @@ async fn a_wrong_event_fails_the_run() {
     let complaint = String::from_utf8(output.stderr).unwrap();
     assert!(complaint.contains("but sent") && complaint.contains("(9, 9)"), "{complaint}");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+}
+
+#[tokio::test]
+async fn a_page_must_be_that_of_the_player_asked_for() {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    tokio::spawn(async move {
+        let page = r#"{"id":"ada","games":[{},{}]}"#;
+        let answer = format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{page}", page.len());
+        while let Ok((mut stream, _)) = listener.accept().await {
+            while let Ok(1..) = stream.read(&mut [0; 1024]).await {
+                _ = stream.write_all(answer.as_bytes()).await;
+            }
+        }
+    });
+    for (id, status, said) in [("ada", 0, "2.0 games on a page"), ("bob", 1, "but sent")] {
+        let keys = format!("{}/{id}-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+        std::fs::write(&keys, id).unwrap();
+        let mut driver = Command::new(env!("CARGO_BIN_EXE_ninefold-load"));
+        driver.args([&address, "look-up", "pages", &keys, "--at-once=1", "--duration=200ms"]);
+        let output = tokio::task::spawn_blocking(move || driver.output()).await.unwrap().unwrap();
+        std::fs::remove_file(keys).unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.code() == Some(status) && text.contains(said), "{text}");
+    }
+}
+
+#[test]
+fn flags_that_a_mode_would_ignore_or_needs_are_named() {
+    for (flags, named) in [("--pace 1s pair", "--pace"), ("idle", "--pid")] {
+        let mut driver = Command::new(env!("CARGO_BIN_EXE_ninefold-load"));
+        // Nothing can listen on port 0.
+        let output = driver.arg("127.0.0.1:0").args(flags.split(' ')).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8(output.stderr).unwrap().contains(named));
+    }
 }

@@ -1,15 +1,46 @@
 //! The load generator against the real server.
 
 use crate::support::{Server, patiently};
+use serde_json::Value;
 use std::path::Path;
-use std::process::Output;
+use std::process::{Output, Stdio};
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 
-async fn drive(server: &Server, flags: &str) -> Output {
+fn driver(server: &Server, flags: &str) -> Command {
     let binary = Path::new(env!("CARGO_BIN_EXE_ninefold-server")).with_file_name("ninefold-load");
     let mut driver = Command::new(binary);
-    driver.arg(server.address.to_string()).args(flags.split(' ')).kill_on_drop(true);
-    patiently("the driver", driver.output()).await.expect("`cargo test --workspace` builds it")
+    driver.arg(server.address.to_string()).args(flags.split(' '));
+    driver.current_dir(&server.folder).kill_on_drop(true);
+    driver
+}
+
+async fn drive(server: &Server, flags: &str) -> Output {
+    let output = patiently("the driver", driver(server, flags).output()).await;
+    output.expect("`cargo test --workspace` builds it")
+}
+
+/// Reads the report of a run that must succeed.
+fn figures(output: Output) -> impl Fn(&str) -> f64 {
+    assert!(output.status.success(), "{output:?}");
+    let figures: Value = serde_json::from_slice(&output.stdout).unwrap();
+    move |name| figures[name].as_f64().unwrap_or_else(|| panic!("no {name} in {figures}"))
+}
+
+fn complaint(output: Output) -> String {
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// Kills the server once the driver is ready for that.
+async fn return_after_a_crash(server: &mut Server) -> Output {
+    let mut driver = driver(server, "return --games 3 --json");
+    let mut driver = driver.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(driver.stderr.as_mut().unwrap()).lines();
+    while !patiently("seats", log.next_line()).await.unwrap().unwrap().starts_with("seated") {}
+    server.kill().await;
+    server.restart_in_place().await;
+    patiently("the driver", driver.wait_with_output()).await.unwrap()
 }
 
 #[tokio::test]
@@ -30,10 +61,64 @@ async fn it_counts_the_moves_that_the_server_stored() {
 #[tokio::test]
 async fn it_says_which_limit_stopped_it() {
     let output = drive(&Server::start("--limits rooms-per-minute=1").await, "--games 2").await;
-    let complaint = String::from_utf8(output.stderr).unwrap();
+    let complaint = complaint(output);
     assert!(
         complaint.contains("rooms a minute") && complaint.contains("--limits off"),
         "{complaint}"
     );
-    assert_eq!(output.status.code(), Some(1));
+}
+
+#[tokio::test]
+async fn it_leaves_out_the_warm_up() {
+    let server = Server::start("--limits off").await;
+    let flags = "--games 1 --pace 50ms --warm-up 1s --duration 50ms --json";
+    let figure = figures(drive(&server, flags).await);
+    assert!(figure("count") < server.metric("moves_total").await as f64);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn it_reads_the_memory_of_players_who_have_each_moved() {
+    let server = Server::start("--limits off").await;
+    let flags = format!("idle --games 10 --json --pid {}", server.pid());
+    assert!(figures(drive(&server, &flags).await)("socket_kib") > 0.0);
+    assert_eq!(server.metric("moves_total").await, 20);
+}
+
+#[tokio::test]
+async fn it_pairs_beside_seeks_and_followers() {
+    let server = Server::start("--limits off").await;
+    let flags = "pair --games 2 --seeks 3 --followers 2 --duration 300ms --json";
+    assert!(figures(drive(&server, flags).await)("count") > 0.0);
+}
+
+#[tokio::test]
+async fn it_looks_up_what_is_stored_and_names_what_is_not() {
+    let server = Server::start("--limits off").await;
+    let mut player = server.player("ada").await;
+    player.send(serde_json::json!({"type": "create"})).await;
+    let room = player.expect("room").await;
+    let look_up = async |what: &str, key: &str| {
+        std::fs::write(server.path("keys"), format!("{key}\r\n")).unwrap();
+        drive(&server, &format!("look-up {what} keys --at-once 2 --duration 200ms --json")).await
+    };
+    for (what, key) in [("games", &room["room"]), ("players", &player.welcome["token"])] {
+        assert!(figures(look_up(what, key.as_str().unwrap()).await)("count") > 0.0);
+    }
+    assert!(complaint(look_up("games", "7GQ4M2KD").await).contains("7GQ4M2KD with status 404"));
+    assert!(complaint(look_up("players", "abc").await).contains("bad_token"));
+    assert!(complaint(look_up("pages", "").await).contains("no keys"));
+}
+
+#[tokio::test]
+async fn it_moves_in_every_game_after_a_crash() {
+    let mut server = Server::start("--limits off").await;
+    assert_eq!(figures(return_after_a_crash(&mut server).await)("count"), 3.0);
+    assert_eq!(server.metric("moves_total").await, 3);
+}
+
+#[tokio::test]
+async fn it_notices_games_that_a_crash_lost() {
+    let mut server = Server::start("--limits off --store memory").await;
+    assert!(complaint(return_after_a_crash(&mut server).await).contains("but sent []"));
 }

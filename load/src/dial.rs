@@ -1,0 +1,29 @@
+//! Connecting to the server's port.
+
+use crate::plan::Plan;
+use std::io;
+use tokio::net::{TcpSocket, TcpStream};
+use url::{Host, Position};
+
+/// Once half of Linux's 28,000 ports are taken, each `connect` searches for a millisecond or more,
+/// which would be measured as the server's time. Beyond this many, sockets on the loopback come
+/// from several of its addresses, each with its own ports.
+const SOCKETS_FROM_ONE_ADDRESS: u64 = 10_000;
+
+pub async fn dial(plan: &Plan) -> io::Result<TcpStream> {
+    let port = plan.server.port_or_known_default().expect("ws and wss have a default port");
+    let crowded = cfg!(target_os = "linux") && plan.sockets() > SOCKETS_FROM_ONE_ADDRESS;
+    let stream = match plan.server.host() {
+        Some(Host::Ipv4(ip)) if ip.is_loopback() && crowded => {
+            let socket = TcpSocket::new_v4()?;
+            socket.bind(([127, 0, 0, rand::random_range(2..10)], 0).into())?;
+            socket.connect((ip, port).into()).await?
+        }
+        _ => {
+            let host = &plan.server[Position::BeforeHost..Position::AfterHost];
+            TcpStream::connect(format!("{host}:{port}")).await?
+        }
+    };
+    stream.set_nodelay(true)?;
+    Ok(stream)
+}
