@@ -25,6 +25,13 @@ pub struct RoomLink {
     pub server: Option<Address>,
 }
 
+/// A player's id, and their server if a link named one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerLink {
+    pub id: String,
+    pub server: Option<Address>,
+}
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AddressError {
     #[error("{0}; an address looks like example.org:8181 or https://example.org/games")]
@@ -35,6 +42,8 @@ pub enum AddressError {
     Credentials,
     #[error("a link to a game ends in /r/ and the game's code")]
     NoRoom,
+    #[error("a player is an id of 32 letters and digits, or a link that ends in /p/ and that id")]
+    NoPlayer,
     #[error(transparent)]
     Code(#[from] BadRoomCode),
 }
@@ -47,6 +56,14 @@ impl Address {
     /// The link that people share.
     pub fn link(&self, code: RoomCode) -> String {
         format!("{self}/r/{code}")
+    }
+
+    pub fn player_link(&self, id: &str) -> String {
+        format!("{self}/p/{id}")
+    }
+
+    pub fn is_secure(&self) -> bool {
+        self.secure
     }
 
     /// What a profile files this server's token under. The scheme is part of it, so that a token
@@ -82,8 +99,19 @@ impl Address {
     }
 }
 
-/// Splits pasted text into the server's root and, if it is a game's link, what follows `/r/`.
-fn split(text: &str) -> Result<(Address, Option<String>), AddressError> {
+/// What a link leads to.
+enum Page {
+    Root,
+    Room(String),
+    Player(String),
+}
+
+fn is_player_id(text: &str) -> bool {
+    text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Splits pasted text into the server's root and the page.
+fn split(text: &str) -> Result<(Address, Page), AddressError> {
     let text = text.trim().trim_start_matches('<').trim_end_matches('>');
     let bare = !text.contains("://");
     // `url` hides a port that is its scheme's own, so a bare `host:80` is read as `wss` too.
@@ -101,11 +129,12 @@ fn split(text: &str) -> Result<(Address, Option<String>), AddressError> {
         if bare { url.port().or(parse("wss://")?.port()) } else { url.port_or_known_default() };
     let host = url.host().ok_or(url::ParseError::EmptyHost)?.to_owned();
     let path = url.path().trim_end_matches('/');
-    let (path, room) = match path.rsplit_once("/r/") {
-        Some((root, room)) if !room.contains('/') => (root, Some(room.to_owned())),
-        _ => (path.strip_suffix("/ws").unwrap_or(path), None),
+    let (path, page) = match (path.rsplit_once("/r/"), path.rsplit_once("/p/")) {
+        (Some((root, room)), _) if !room.contains('/') => (root, Page::Room(room.to_owned())),
+        (_, Some((root, id))) if is_player_id(id) => (root, Page::Player(id.to_owned())),
+        _ => (path.strip_suffix("/ws").unwrap_or(path), Page::Root),
     };
-    Ok((Address { secure, host, port: port.unwrap_or(DEFAULT_PORT), path: path.to_owned() }, room))
+    Ok((Address { secure, host, port: port.unwrap_or(DEFAULT_PORT), path: path.to_owned() }, page))
 }
 
 /// Where `ninefold-server` listens unless told otherwise.
@@ -139,8 +168,22 @@ impl FromStr for RoomLink {
         if !text.contains('/') {
             return Ok(Self { code: text.parse()?, server: None });
         }
-        let (server, room) = split(text)?;
-        Ok(Self { code: room.ok_or(AddressError::NoRoom)?.parse()?, server: Some(server) })
+        let (server, Page::Room(code)) = split(text)? else { return Err(AddressError::NoRoom) };
+        Ok(Self { code: code.parse()?, server: Some(server) })
+    }
+}
+
+impl FromStr for PlayerLink {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        let text = text.trim().trim_end_matches(['.', ',']);
+        let (id, server) = match split(text) {
+            _ if is_player_id(text) => (text.to_owned(), None),
+            Ok((server, Page::Player(id))) => (id, Some(server)),
+            _ => return Err(AddressError::NoPlayer),
+        };
+        Ok(Self { id: id.to_lowercase(), server })
     }
 }
 
@@ -183,6 +226,16 @@ mod tests {
         assert_eq!(link.server.unwrap().link(link.code), "https://example.org/games/r/7GQ4M2KD");
         assert_eq!("7gq4m2kd".parse(), Ok(RoomLink { code: link.code, server: None }));
         assert_eq!("https://example.org/".parse::<RoomLink>(), Err(AddressError::NoRoom));
+    }
+
+    #[test]
+    fn a_players_link_names_the_player_and_the_server() {
+        let id = "13d1".repeat(8);
+        let pasted = format!("https://example.org/games/p/{id}");
+        let link: PlayerLink = format!("{pasted}/?tab=1").parse().unwrap();
+        assert_eq!(link.server.unwrap().player_link(&link.id), pasted);
+        assert_eq!(id.to_uppercase().parse(), Ok(PlayerLink { id, server: None }));
+        assert_eq!("ada#13d1".parse::<PlayerLink>(), Err(AddressError::NoPlayer));
     }
 
     #[test]

@@ -29,15 +29,21 @@ pub fn resume(options: &Options, session: &Session) -> Option<String> {
 
 /// The last words after a game or after `quit`. A result always comes last.
 pub fn farewell(options: &Options, session: &Session) -> String {
-    let Some((game, (outcome, reason))) = session.game().and_then(|g| Some(g).zip(g.result)) else {
+    let Some((game, ending)) = session.game().and_then(|g| Some(g).zip(phrases::ending(g))) else {
         return resume(options, session).unwrap_or_else(|| "Stopped waiting.".to_owned());
     };
-    let result = phrases::result(&game.engine, outcome, reason);
-    if game.you.is_none_or(|you| game.players[you.other()].is_none()) {
-        return result;
-    }
-    let rematch = options.command(&format!("rematch {}", game.code));
-    format!("For a rematch: {rematch}\n{result}")
+    let command =
+        |verb| format!("For a {verb}: {}\n", options.command(&format!("{verb} {}", game.code)));
+    let review = (game.engine.moves().len() >= 2).then(|| command("review"));
+    let opponent = game.you.and_then(|you| game.players[you.other()].as_ref());
+    let rematch = opponent.map(|_| command("rematch"));
+    review.into_iter().chain(rematch).chain([ending]).collect()
+}
+
+/// How to go on as the player whom a transfer displaced.
+pub fn set_aside(who: &str, options: &Options) -> String {
+    let command = options.command("history");
+    format!("\nBefore, you were {who}. That player is kept, under another --name: {command}")
 }
 
 /// A game with no server is stored nowhere, so the command carries its moves.

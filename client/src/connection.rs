@@ -41,6 +41,15 @@ pub enum ConnectionError {
     Profile(#[from] ProfileError),
 }
 
+impl ConnectionError {
+    pub fn new(server: Address, cause: SocketError) -> Self {
+        match cause {
+            SocketError::Unreachable(cause) => Self::NoServer { server, cause },
+            _ => Self::Unusable { server, cause: Box::new(cause) },
+        }
+    }
+}
+
 enum State {
     Idle,
     Dialling(BoxFuture<'static, Result<(Socket, Welcome), SocketError>>),
@@ -61,6 +70,10 @@ impl Connection {
     /// Nothing happens until [`next`](Self::next) is awaited.
     pub fn new(server: Address, name: Option<String>, profile: Profile) -> Self {
         Self { server, name, profile, state: State::Idle, has_connected: false, failures: 0 }
+    }
+
+    pub fn profile(&mut self) -> &mut Profile {
+        &mut self.profile
     }
 
     /// The next thing that happens. Cancel-safe. An error is final.
@@ -121,17 +134,16 @@ impl Connection {
     fn give_up(&self, cause: SocketError) -> ConnectionError {
         let server = self.server.clone();
         match cause {
-            SocketError::Unreachable(cause) => ConnectionError::NoServer { server, cause },
             SocketError::Refused(refusal) if refusal.code == ErrorCode::BadToken => {
                 ConnectionError::BadToken { server, profile: self.profile.path().to_owned() }
             }
-            _ => ConnectionError::Unusable { server, cause: Box::new(cause) },
+            _ => ConnectionError::new(server, cause),
         }
     }
 
     fn dial(&mut self, wait: Duration) {
         let mut hello = Hello::default();
-        hello.name.clone_from(&self.name);
+        hello.name = self.profile.name_to_send(self.name.as_deref());
         hello.token = self.profile.token().map(str::to_owned);
         hello.bot = self.profile.is_bot().then_some(true);
         hello.protocol = Some(protocol::VERSION);

@@ -36,6 +36,15 @@ pub enum Stop {
     Turned(#[from] TurnedAway),
     #[error("The server sent no lobby that this version of ninefold can read.")]
     NoLobby,
+    #[error("The server did not answer, so this may not have taken effect. Try again.")]
+    NoAnswer,
+}
+
+impl Stop {
+    /// The server's reason, if it refused.
+    pub fn refusal(&self) -> Option<ErrorCode> {
+        if let Stop::Turned(TurnedAway::Refused(why)) = self { Some(why.code) } else { None }
+    }
 }
 
 /// A [`Stop`], and how to carry on from there.

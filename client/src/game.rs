@@ -3,8 +3,8 @@
 use crate::session::Terms;
 use ninefold::engine::{At, ByMark, Engine, IllegalMove, Mark, VariantError};
 use ninefold::protocol::{
-    Clock, Ended, Moved, Offer, Outcome, Phase, Presence, Proposal, Reason, Room, RoomCode, Seat,
-    Times, parse_variant,
+    Clock, Ended, Moved, Offer, Outcome, Phase, Presence, Proposal, RatingChange, Reason, Room,
+    RoomCode, Seat, Times, parse_variant,
 };
 use std::time::{Duration, Instant};
 
@@ -29,6 +29,9 @@ pub struct Game {
     pub players: ByMark<Option<Seat>>,
     pub spectators: usize,
     pub clock: Option<Clock>,
+    pub rated: bool,
+    /// What the result did to the ratings.
+    pub ratings: Option<ByMark<RatingChange>>,
     pub rev: u64,
     pub engine: Engine,
     pub phase: Phase,
@@ -61,6 +64,8 @@ impl Game {
             players: room.players,
             spectators: room.spectators,
             clock: room.clock,
+            rated: room.rated,
+            ratings: room.ratings,
             rev: room.rev,
             engine,
             phase: room.status,
@@ -93,6 +98,7 @@ impl Game {
     pub fn apply_end(&mut self, ended: &Ended) {
         self.phase = Phase::Over;
         self.result = Some((ended.result, ended.reason));
+        self.ratings = ended.ratings;
         self.offers.clear();
         self.claim_at = ByMark::default();
         self.times = Times::default();
@@ -121,7 +127,11 @@ impl Game {
     }
 
     pub fn terms(&self) -> Terms {
-        Terms { variant: self.engine.variant(), clock: self.clock }
+        Terms { variant: self.engine.variant(), clock: self.clock, rated: self.rated }
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = &Seat> {
+        self.players.x.iter().chain(&self.players.o)
     }
 
     pub fn offers(&self) -> &[Offer] {

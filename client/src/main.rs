@@ -5,17 +5,22 @@
 
 mod address;
 mod advice;
+mod api;
 mod bot;
 mod cli;
 mod connection;
 mod exit;
 mod game;
+mod identity;
 mod moves;
+mod names;
 mod phrases;
 mod plain;
 mod profile;
+mod records;
 mod session;
 mod socket;
+mod study;
 mod table;
 mod thinker;
 mod timer;
@@ -23,7 +28,7 @@ mod tui;
 mod ugi;
 
 use clap::Parser;
-use cli::{Cli, Task};
+use cli::Cli;
 use exit::{Exit, Stop};
 use std::process::ExitCode;
 use tui::Start;
@@ -38,11 +43,9 @@ fn run(cli: Cli) -> Result<(), Exit> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(Stop::Start)?;
     let outcome = runtime.block_on(async {
-        match task {
-            Task::Lobby if full_screen => tui::run(Start::Lobby, options).await,
-            Task::Local(table) if full_screen => tui::run(Start::Local(table), options).await,
-            Task::Online(goal) if full_screen => tui::run(Start::Online(goal), options).await,
-            task => plain::run(task, &options).await,
+        match if full_screen { Start::try_from(task) } else { Err(task) } {
+            Ok(start) => tui::run(start, options).await,
+            Err(task) => plain::run(task, &options).await,
         }
     });
     // A name look-up that hangs must not hold up the exit.

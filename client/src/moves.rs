@@ -21,7 +21,11 @@ enum Cause {
 
 /// Plays squares, set apart by spaces or commas, from the start of a game.
 pub fn replay(variant: Variant, squares: &str) -> Result<Engine, BadMove> {
-    let mut engine = Engine::new(variant);
+    play_on(Engine::new(variant), squares)
+}
+
+pub fn play_on(mut engine: Engine, squares: &str) -> Result<Engine, BadMove> {
+    let variant = engine.variant();
     let squares = squares.split(|c: char| c == ',' || c.is_whitespace());
     for (text, number) in squares.filter(|text| !text.is_empty()).zip(1..) {
         let played = match variant.parse_move(text) {

@@ -1,10 +1,15 @@
 //! Sentences about a game, shared by both interfaces.
 
+use crate::game::Game;
 use crate::moves::excerpt;
+use crate::names::Names;
+use crate::records;
 use crate::session::{Rejection, Terms};
 use crate::socket::SocketError;
 use ninefold::engine::{At, Engine, IllegalMove, Mark, NotationError, Shape, Variant};
-use ninefold::protocol::{Offer, Outcome, Proposal, Reason, Refusal, Seat, printable};
+use ninefold::protocol::{
+    Offer, Outcome, Proposal, RatingChange, Reason, Refusal, Seat, printable,
+};
 use std::time::Duration;
 
 pub const NOTHING_TO_WATCH: &str = "No game is in play. Waiting for one to start.";
@@ -149,24 +154,70 @@ pub fn computer(level: u8) -> String {
     format!("the computer, level {level}")
 }
 
-/// Who has a seat, and what, if not a person.
-pub fn occupant(seat: &Seat) -> String {
+/// Who has a seat, told apart from the others in `names`.
+pub fn occupant(seat: &Seat, names: &Names) -> String {
+    called(seat, names.show(&seat.id, &seat.name))
+}
+
+/// The name, and what the seat holds if not a person.
+pub fn called(seat: &Seat, name: String) -> String {
     match seat.computer {
         Some(level) => computer(level),
-        None if seat.bot => format!("{}, a bot", printable(&seat.name)),
-        None => printable(&seat.name),
+        None if seat.bot => format!("{name}, a bot"),
+        None => name,
     }
 }
 
-pub fn terms(Terms { variant, clock }: Terms) -> String {
-    clock.map_or_else(|| format!("{variant}, no clock"), |clock| format!("{variant}, {clock}"))
+/// The same, with the rating in a game for points.
+pub fn rated_occupant(seat: &Seat, names: &Names) -> String {
+    let points = seat.rating.map(|points| format!(", {}", rating(points, seat.provisional)));
+    occupant(seat, names) + &points.unwrap_or_default()
+}
+
+pub fn rating(points: i32, is_provisional: bool) -> String {
+    format!("{points}{}", if is_provisional { "?" } else { "" })
+}
+
+pub fn new_rating(change: RatingChange) -> String {
+    let gain = i64::from(change.after) - i64::from(change.before);
+    format!("{} ({gain:+})", rating(change.after, change.provisional))
+}
+
+/// A finished game's last lines: what it did to the ratings, then its result.
+pub fn ending(game: &Game) -> Option<String> {
+    let (outcome, reason) = game.result?;
+    let ratings = game.ratings.map(|by| match game.you {
+        Some(you) => format!("Your rating is now {}.\n", new_rating(by[you])),
+        None => format!("The ratings are now X {}, O {}.\n", new_rating(by.x), new_rating(by.o)),
+    });
+    Some(ratings.unwrap_or_default() + &result(&game.engine, outcome, reason))
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn terms(Terms { variant, clock, rated }: Terms) -> String {
+    let clock = clock.map_or_else(|| "no clock".to_owned(), |clock| clock.to_string());
+    let stakes = match rated {
+        true if records::is_rated(variant) => ", rated",
+        true => ", rated but for no points",
+        false => "",
+    };
+    format!("{variant}, {clock}{stakes}")
+}
+
+/// Why a rated game will change no rating, if it will not.
+pub fn no_points(terms: Terms) -> Option<String> {
+    (terms.rated && !records::is_rated(terms.variant)).then(records::only_rated_variants)
 }
 
 /// The arguments that seek such a game.
-pub fn play_arguments(Terms { variant, clock }: Terms) -> String {
+pub fn play_arguments(Terms { variant, clock, rated }: Terms) -> String {
     let variant = (variant != Variant::default()).then(|| format!(" {variant}"));
     let clock = clock.map(|clock| format!(" --clock {clock}"));
-    format!("play{}{}", variant.unwrap_or_default(), clock.unwrap_or_default())
+    let rated = if rated { " --rated" } else { "" };
+    format!("play{}{}{rated}", variant.unwrap_or_default(), clock.unwrap_or_default())
 }
 
 /// Rounded up, so that only a fallen flag reads 0:00.

@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{self, Message, http};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(10);
 /// The server pings every 20 s, so this is two missed pings.
 const SILENCE: Duration = Duration::from_secs(45);
 const CLOSING: Duration = Duration::from_millis(200);
@@ -43,6 +43,16 @@ pub enum SocketError {
 }
 
 impl SocketError {
+    pub fn http(status: http::StatusCode, body: &[u8]) -> Self {
+        // A proxy's HTML page says no more than its status does.
+        let reason = Some(excerpt(&String::from_utf8_lossy(body)));
+        Self::Http { status, reason: reason.filter(|r| !r.is_empty() && !r.starts_with('<')) }
+    }
+
+    pub fn unreadable(why: &dyn std::fmt::Display) -> Self {
+        Self::Unreadable(excerpt(&why.to_string()))
+    }
+
     /// Whether the server is there and asks for a little patience.
     pub fn is_busy(&self) -> bool {
         matches!(self, Self::Refused(refusal)
@@ -55,21 +65,22 @@ impl SocketError {
     }
 }
 
+impl From<io::Error> for SocketError {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::UnexpectedEof {
+            return Self::Closed;
+        }
+        error.downcast().map_or_else(Self::Unreachable, |tls| Self::Tls(Box::new(tls)))
+    }
+}
+
 impl From<tungstenite::Error> for SocketError {
     fn from(error: tungstenite::Error) -> Self {
         use tungstenite::error::ProtocolError::ResetWithoutClosingHandshake;
         match error {
-            tungstenite::Error::Io(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                Self::Closed
-            }
-            tungstenite::Error::Io(error) => {
-                error.downcast().map_or_else(Self::Unreachable, |tls| Self::Tls(Box::new(tls)))
-            }
+            tungstenite::Error::Io(error) => error.into(),
             tungstenite::Error::Http(response) => {
-                let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
-                // A proxy's HTML page says no more than its status does.
-                let reason = Some(excerpt(&body)).filter(|r| !r.is_empty() && !r.starts_with('<'));
-                Self::Http { status: response.status(), reason }
+                Self::http(response.status(), response.body().as_deref().unwrap_or_default())
             }
             tungstenite::Error::Protocol(ResetWithoutClosingHandshake) => Self::Closed,
             other => Self::Broken(Box::new(other)),
@@ -145,7 +156,7 @@ fn decode(text: &str) -> Result<Event, SocketError> {
     serde_json::from_str(text).or_else(|error| match serde_json::from_str::<Dispensable>(text) {
         // A variant from a later version in the lobby is no reason to leave a game.
         Ok(_) => Ok(Event::Unknown),
-        Err(_) => Err(SocketError::Unreadable(excerpt(&error.to_string()))),
+        Err(_) => Err(SocketError::unreadable(&error)),
     })
 }
 

@@ -6,6 +6,7 @@ use crate::bot::{Bot, Brain, Failure, Fault, Input, Output, Players, Report, Set
 use crate::connection::{Connection, Update};
 use crate::exit::{Exit, Stop, TurnedAway};
 use crate::game::Game;
+use crate::names::Names;
 use crate::phrases;
 use crate::timer::sleep_until;
 use ninefold::protocol::printable;
@@ -99,7 +100,7 @@ fn summary(game: &Game, fault: Option<Fault>) -> Option<String> {
         "Game {} ({}) as {you} against {}, {} moves. {}{}",
         game.code,
         phrases::terms(game.terms()),
-        phrases::occupant(game.players[you.other()].as_ref()?),
+        phrases::rated_occupant(game.players[you.other()].as_ref()?, &Names::of(game.seats())),
         game.engine.moves().len(),
         phrases::result(&game.engine, outcome, reason),
         fault.map(|fault| format!(" The program {fault}.")).unwrap_or_default(),

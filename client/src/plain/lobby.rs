@@ -4,6 +4,7 @@ use super::{interruptible, say};
 use crate::cli::Options;
 use crate::connection::{Connection, Update};
 use crate::exit::{Exit, Stop, TurnedAway};
+use crate::names::Names;
 use crate::phrases;
 use crate::session::Terms;
 use ninefold::protocol::{Event, ListedSeek, Lobby, Phase, Request, Welcome, printable};
@@ -56,8 +57,10 @@ fn describe(welcome: &Welcome, lobby: &Lobby, options: &Options) -> String {
         Some("Nobody is waiting for an opponent."),
         seeks.collect(),
     );
+    let names = Names::in_lobby(lobby, &welcome.player);
     let live = lobby.rooms.iter().map(|game| {
-        let (x, o) = (phrases::occupant(&game.players.x), phrases::occupant(&game.players.o));
+        let [x, o] =
+            [&game.players.x, &game.players.o].map(|seat| phrases::rated_occupant(seat, &names));
         format!(
             "  {}  {}: X ({x}) against O ({o}), {} watching",
             game.room, game.variant, game.spectators
@@ -75,10 +78,7 @@ fn describe(welcome: &Welcome, lobby: &Lobby, options: &Options) -> String {
 
 pub fn seek_row(seek: &ListedSeek, options: &Options) -> String {
     let terms = Terms::from(seek);
-    let how = match seek.rated {
-        true => "rated, which this client cannot play".to_owned(),
-        false => options.command(&phrases::play_arguments(terms)),
-    };
+    let how = options.command(&phrases::play_arguments(terms));
     format!("  {} for {}: {how}", seek.count, phrases::terms(terms))
 }
 
@@ -89,6 +89,8 @@ fn guide(options: &Options) -> String {
         ("Invite a friend", options.command("invite")),
         ("Join by code", options.command("join CODE")),
         ("Watch", options.command("watch")),
+        ("Your games", options.command("history")),
+        ("The best ratings", options.command("leaderboard")),
         ("Share a keyboard", "ninefold local".to_owned()),
         ("Variants, clocks", "ninefold help play".to_owned()),
     ];

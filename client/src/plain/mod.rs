@@ -9,12 +9,16 @@ mod local;
 mod narrator;
 mod online;
 mod outage;
+mod records;
+mod review;
 mod words;
 
 use crate::cli::{self, Options, Task};
 use crate::connection::Connection;
 use crate::exit::{Exit, Stop};
+use crate::identity;
 use crate::profile::{self, Profile};
+use crate::study::Source;
 use std::io::{self, Write};
 
 pub async fn run(task: Task, options: &Options) -> Result<(), Exit> {
@@ -31,7 +35,23 @@ pub async fn run(task: Task, options: &Options) -> Result<(), Exit> {
         Task::Lobby => lobby::show(options.connection()?, options, true).await,
         Task::Rooms => lobby::show(options.connection()?, options, false).await,
         Task::Online(goal) => online::play(options.connection()?, options, goal).await,
+        Task::History { player, before } => {
+            tell(records::history(options, player.as_deref(), before.as_deref())).await
+        }
+        Task::Leaderboard(variant) => tell(records::leaderboard(options, variant)).await,
+        Task::Review(source) => tell(review::review(options, &source)).await,
+        Task::Export(code) => {
+            tell(async { Ok(Source::Server(code).transcript(options).await?.to_string()) }).await
+        }
+        Task::Rename(name) => tell(identity::rename(options, name)).await,
+        Task::Transfer(None) => tell(identity::offer_transfer(options)).await,
+        Task::Transfer(Some(code)) => tell(identity::take_transfer(options, code)).await,
     }
+}
+
+/// Prints what `work` gives.
+async fn tell(work: impl Future<Output = Result<String, Stop>>) -> Result<(), Exit> {
+    Ok(say(interruptible(work).await?.trim_end())?)
 }
 
 /// Runs `work` until it is done or Ctrl-C is pressed.

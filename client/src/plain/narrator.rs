@@ -6,6 +6,7 @@ use crate::address::Address;
 use crate::advice;
 use crate::cli::Options;
 use crate::game::Game;
+use crate::names::Names;
 use crate::phrases;
 use crate::session::{Goal, Notice, Session};
 use ninefold::computer::Level;
@@ -20,23 +21,30 @@ pub struct Narrator<'a> {
     public_address: Address,
     /// A script types everything early, and need not hear so each time.
     hears_of_queueing: bool,
+    speakers: Names,
 }
 
 impl<'a> Narrator<'a> {
     pub fn new(options: &'a Options) -> Self {
         let hears_of_queueing = io::stdin().is_terminal();
-        Self { options, public_address: options.address(), hears_of_queueing }
+        Self {
+            options,
+            public_address: options.address(),
+            hears_of_queueing,
+            speakers: Names::default(),
+        }
     }
 
     pub fn note_public_url(&mut self, url: Option<&str>) {
         self.public_address = self.options.public_address(url);
     }
 
-    pub fn word(&self, notice: Notice, session: &Session, now: Instant) -> Option<String> {
+    pub fn word(&mut self, notice: Notice, session: &Session, now: Instant) -> Option<String> {
         Some(match notice {
             Notice::Seeking(terms) => format!(
-                "Waiting for an opponent ({}). Type quit to stop.\n{}",
+                "Waiting for an opponent ({}). Type quit to stop.\n{}{}",
                 phrases::terms(terms),
+                phrases::no_points(terms).map(|why| why + "\n").unwrap_or_default(),
                 advice::second_player(self.options, session.goal())?,
             ),
             Notice::OtherSeeks(seeks) if seeks.is_empty() => {
@@ -56,7 +64,11 @@ impl<'a> Narrator<'a> {
             Notice::AlreadyPaired => phrases::ALREADY_PAIRED.to_owned(),
             Notice::WatchingFullRoom => phrases::ROOM_FULL.to_owned(),
             Notice::Chat { from, text } => {
-                format!("[chat] {}: {}", printable(&from.name), printable(&text))
+                format!(
+                    "[chat] {}: {}",
+                    self.speakers.speaker(&from, session.game()),
+                    printable(&text)
+                )
             }
             Notice::Help => help(session),
             Notice::Queued if !self.hears_of_queueing => return None,
@@ -86,10 +98,7 @@ impl<'a> Narrator<'a> {
                 "Your opponent has been away too long. Type claim to win.".to_owned()
             }
             Notice::RematchPlanned => "A rematch will be offered when this game ends.".to_owned(),
-            Notice::AwaitingRematch => {
-                let (outcome, reason) = game.result?;
-                phrases::result(&game.engine, outcome, reason)
-            }
+            Notice::AwaitingRematch => phrases::ending(game)?,
             _ => return None,
         })
     }
@@ -120,7 +129,9 @@ fn help(session: &Session) -> String {
 fn who(game: &Game, mark: Mark) -> String {
     match &game.players[mark] {
         _ if game.you == Some(mark) => "You".to_owned(),
-        Some(seat) => format!("{mark} ({})", phrases::occupant(seat)),
+        Some(seat) => {
+            format!("{mark} ({})", phrases::rated_occupant(seat, &Names::of(game.seats())))
+        }
         None => format!("{mark} (nobody yet)"),
     }
 }
@@ -132,6 +143,9 @@ fn introduction(game: &Game) -> String {
     };
     let mut lines = vec![format!("Game {} ({}). {sides}", game.code, phrases::terms(game.terms()))];
     if game.result.is_none() {
+        let own = game.you.and_then(|you| game.players[you].as_ref());
+        let rating = own.and_then(|seat| Some(phrases::rating(seat.rating?, seat.provisional)));
+        lines.extend(rating.map(|rating| format!("Your rating: {rating}")));
         lines.extend(game.you.map(|_| "Type a square such as b2, or help.".to_owned()));
         let away = Mark::BOTH.into_iter().filter(|&mark| game.is_online(mark) == Some(false));
         // In a game that has only just been made, the other side may still be on its way in.

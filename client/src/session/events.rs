@@ -83,9 +83,7 @@ impl Session {
             },
             Goal::Seek(terms) => {
                 let mut others = lobby.seeks;
-                others.retain(|seek| {
-                    !seek.rated && (seek.variant, seek.clock) != (terms.variant, terms.clock)
-                });
+                others.retain(|seek| terms != seek.into());
                 if self.other_seeks.replace(others.clone()).unwrap_or_default() != others {
                     self.tell(Notice::OtherSeeks(others));
                 }

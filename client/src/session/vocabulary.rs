@@ -12,11 +12,21 @@ use ninefold::protocol::{
 pub struct Terms {
     pub variant: Variant,
     pub clock: Option<Clock>,
+    /// Only a seek can ask for it.
+    pub rated: bool,
+}
+
+impl Terms {
+    /// A rated game needs a clock, so it gets one if it has none.
+    pub fn with_rated(self, rated: bool) -> Self {
+        let usual = || rated.then(|| "5+3".parse().expect("a clock"));
+        Self { rated, clock: self.clock.or_else(usual), ..self }
+    }
 }
 
 impl From<&ListedSeek> for Terms {
     fn from(seek: &ListedSeek) -> Self {
-        Self { variant: seek.variant, clock: seek.clock }
+        Self { variant: seek.variant, clock: seek.clock, rated: seek.rated }
     }
 }
 
@@ -42,18 +52,19 @@ impl Goal {
 
     pub(super) fn request(self) -> Request {
         match self {
-            Goal::Seek(Terms { variant, clock }) => {
+            Goal::Seek(Terms { variant, clock, rated }) => {
                 let mut seek = Seek::default();
                 (seek.variant, seek.clock) = (Some(variant.to_string()), clock);
+                seek.rated = rated.then_some(true);
                 Request::Seek(seek)
             }
-            Goal::Invite { terms: Terms { variant, clock }, side, unlisted } => {
+            Goal::Invite { terms: Terms { variant, clock, .. }, side, unlisted } => {
                 let mut create = Create::default();
                 (create.variant, create.clock) = (Some(variant.to_string()), clock);
                 (create.side, create.unlisted) = (Some(side), Some(unlisted));
                 Request::Create(create)
             }
-            Goal::Computer(Terms { variant, clock }, level) => {
+            Goal::Computer(Terms { variant, clock, .. }, level) => {
                 let mut create = Create::default();
                 (create.variant, create.clock) = (Some(variant.to_string()), clock);
                 create.computer = Some(level.get());

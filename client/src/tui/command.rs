@@ -1,6 +1,8 @@
 //! What keys and the mouse can ask for.
 
+use super::state::Purpose;
 use crate::session::Terms;
+use ninefold::engine::Variant;
 use ninefold::protocol::RoomCode;
 use tui_input::InputRequest;
 
@@ -23,6 +25,12 @@ pub enum Command {
     /// Steps a setting left or right.
     Turn(Setting, Direction),
     OtherColumn,
+
+    Show(Tab),
+    /// Opens a game or a player by its place in the list.
+    Open(usize),
+    /// Opens a line to type in.
+    Ask(Purpose),
 
     /// Gives up a seek for the computer.
     PlayComputer,
@@ -78,6 +86,7 @@ pub enum Action {
     Accept,
     Decline,
     Talk,
+    Review,
 }
 
 /// A line of the lobby.
@@ -88,6 +97,7 @@ pub enum Entry {
     JoinByCode,
     Computer,
     Local,
+    Records,
     Setting(Setting),
     Resume(RoomCode),
     Seek(Terms),
@@ -98,6 +108,13 @@ pub enum Entry {
 pub enum Setting {
     Variant,
     Clock,
+    Rated,
     Side,
     Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Games,
+    Leaders(Variant),
 }

@@ -4,7 +4,7 @@
 //! most boards do not reach; on one that does, they need Shift.
 
 use super::command::{Action, Command, Direction, Entry};
-use super::state::{App, Overlay, Stage};
+use super::state::{App, Overlay, Purpose, Stage};
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -43,6 +43,7 @@ pub fn key_of(action: Action) -> char {
         Action::Hint => 's',
         Action::Talk => 't',
         Action::Undo => 'u',
+        Action::Review => 'v',
         Action::Claim => 'w',
         Action::Decline => 'x',
         Action::Accept => 'y',
@@ -100,6 +101,10 @@ fn outside_game(code: KeyCode, stage: &Stage) -> Option<Command> {
             let (_, terms) = ('1'..='9').zip(&visit.other_seeks).find(|&(key, _)| key == digit)?;
             Some(Command::Choose(Entry::Seek(*terms)))
         }
+        (KeyCode::Char('n'), Stage::Records(_)) => Some(Command::Ask(Purpose::Name)),
+        (KeyCode::Char('t'), Stage::Records(_)) => Some(Command::Ask(Purpose::Transfer)),
+        (KeyCode::PageUp, Stage::Records(_)) => Some(Command::Step(-10)),
+        (KeyCode::PageDown, Stage::Records(_)) => Some(Command::Step(10)),
         (KeyCode::Char(letter), _) => vi_direction(letter).map(Command::Go),
         _ => None,
     }
@@ -120,10 +125,10 @@ fn in_game(code: KeyCode, variant: Variant, is_over: bool) -> Option<Command> {
             'q' => Command::Quit,
             'z' => Command::ToggleBell,
             'r' if is_over => Command::Act(Action::Rematch),
-            letter @ ('a'..='p' | 'v') => Command::Column(letter, vi_direction(typed)),
+            letter @ 'a'..='p' => Command::Column(letter, vi_direction(typed)),
             letter => {
-                use Action::{Accept, Claim, Decline, Draw, Hint, Resign, Talk, Undo};
-                let actions = [Accept, Claim, Decline, Draw, Hint, Resign, Talk, Undo];
+                use Action::{Accept, Claim, Decline, Draw, Hint, Resign, Review, Talk, Undo};
+                let actions = [Accept, Claim, Decline, Draw, Hint, Resign, Review, Talk, Undo];
                 Command::Act(actions.into_iter().find(|&action| key_of(action) == letter)?)
             }
         },

@@ -6,6 +6,7 @@
 mod command;
 mod computer;
 mod draw;
+mod jobs;
 mod keys;
 mod network;
 mod state;
@@ -20,6 +21,7 @@ use crate::cli::Options;
 use crate::exit::{Exit, Stop};
 use crate::timer::sleep_until;
 use computer::Computers;
+use jobs::Jobs;
 use network::Network;
 use state::{App, Effect, Event};
 use std::io::{self, Write};
@@ -45,6 +47,7 @@ async fn drive(app: &mut App, network: &mut Network) -> Result<(), Exit> {
     let mut terminal = Terminal::enter().map_err(Stop::Terminal)?;
     let mut inputs = terminal::inputs().map_err(Stop::Terminal)?;
     let mut computers = Computers::default();
+    let mut jobs = Jobs::default();
     let mut targets = keys::Targets::default();
     let mut is_drawn = false;
     loop {
@@ -54,6 +57,7 @@ async fn drive(app: &mut App, network: &mut Network) -> Result<(), Exit> {
                 Effect::Redial => network.redial(),
                 Effect::HangUp => network.hang_up(),
                 Effect::Send(request, id) => network.send(request, id),
+                Effect::Work(job) => jobs.start(job, &app.options),
                 Effect::Terminal(chore) => terminal.perform(chore).map_err(Stop::Terminal)?,
                 Effect::Exit(outcome) => return outcome,
             }
@@ -70,6 +74,7 @@ async fn drive(app: &mut App, network: &mut Network) -> Result<(), Exit> {
                 }
             }
             update = network.next() => Event::Network(update),
+            report = jobs.next() => Event::Job(report),
             at = computers.answer() => Event::Answer(at),
             () = sleep_until(app.deadline(Instant::now())) => Event::Tick,
             () = std::future::ready(()), if !is_drawn => {

@@ -4,11 +4,14 @@ mod bot;
 mod completions;
 mod computer;
 mod engine;
+mod identity;
 mod local;
 mod mock;
 mod online;
 mod process;
 #[cfg(unix)]
 mod pty;
+mod records;
+mod review;
 #[cfg(unix)]
 mod screen;

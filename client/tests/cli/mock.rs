@@ -4,6 +4,7 @@ use crate::process::{Client, soon};
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
@@ -37,11 +38,35 @@ impl Mock {
         soon(self.listener.accept()).await.unwrap().0
     }
 
-    /// Takes the next socket and welcomes it. Gives its `hello` too.
-    pub async fn welcome(&self, rooms: Value, url: Option<&str>) -> (Peer, Value) {
+    /// Answers the next HTTP request, and gives its head in lower case. Headers may follow `status`.
+    pub async fn answer(&self, status: &str, body: impl ToString) -> String {
+        let (mut lines, mut head) =
+            (BufReader::new(self.accept_tcp().await).lines(), String::new());
+        while let Some(line) =
+            soon(lines.next_line()).await.unwrap().filter(|line| !line.is_empty())
+        {
+            head += &format!("{}\n", line.to_lowercase());
+        }
+        let body = body.to_string();
+        let length = body.len();
+        let answer = format!(
+            "HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{body}"
+        );
+        lines.get_mut().write_all(answer.as_bytes()).await.unwrap();
+        head
+    }
+
+    /// Takes the next socket, and gives its `hello` too.
+    pub async fn accept(&self) -> (Peer, Value) {
         let socket = soon(tokio_tungstenite::accept_async(self.accept_tcp().await)).await.unwrap();
         let mut peer = Peer { socket, last_id: Value::Null };
         let hello = peer.expect("hello").await;
+        (peer, hello)
+    }
+
+    /// The same, and welcomes it.
+    pub async fn welcome(&self, rooms: Value, url: Option<&str>) -> (Peer, Value) {
+        let (mut peer, hello) = self.accept().await;
         peer.send(json!({
             "type": "welcome", "protocol": 1, "version": "0", "token": TOKEN,
             "player": {"id": "1", "name": "ann"}, "rooms": rooms, "url": url,
@@ -82,8 +107,13 @@ impl Peer {
     }
 
     pub async fn admit(&mut self, changes: Value) {
-        let mut room: Value = serde_json::from_str(include_str!("../data/room.json")).unwrap();
-        room.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        self.grant(room).await;
+        self.grant(room(changes)).await;
     }
+}
+
+/// The opening snapshot of a classic game, with `changes`.
+pub fn room(changes: Value) -> Value {
+    let mut room: Value = serde_json::from_str(include_str!("../data/room.json")).unwrap();
+    room.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    room
 }

@@ -1,17 +1,9 @@
 use crate::mock::{Mock, ROOM, TOKEN};
 use crate::process::Client;
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 fn o_resigns(rev: u64) -> Value {
     json!({"type": "ended", "room": ROOM, "rev": rev, "result": "x", "reason": "resignation"})
-}
-
-async fn turn_away(mock: &Mock, status: &str, reason: &str) {
-    let mut stream = BufReader::new(mock.accept_tcp().await).lines();
-    while !stream.next_line().await.unwrap().unwrap().is_empty() {}
-    let answer = format!("HTTP/1.1 {status}\r\ncontent-length: {}\r\n\r\n{reason}", reason.len());
-    stream.get_mut().write_all(answer.as_bytes()).await.unwrap();
 }
 
 #[tokio::test]
@@ -27,7 +19,7 @@ async fn with_no_server_it_says_how_to_start_one() {
 async fn a_refused_upgrade_gives_the_servers_reason() {
     let mock = Mock::new().await;
     let client = mock.client(&["rooms"]);
-    turn_away(&mock, "429 Too Many Requests", "Too many\x1b sockets.").await;
+    mock.answer("429 Too Many Requests", "Too many\x1b sockets.").await;
     client.end().await.assert_failure(1, "HTTP 429 Too Many Requests: Too many sockets.");
 }
 
@@ -37,7 +29,7 @@ async fn rides_out_drops_and_resends_only_what_did_not_arrive() {
     let mut client = mock.client(&["join", ROOM]);
     client.pipe("a1\nb1\n").await;
     assert_eq!(mock.seat(json!({})).await.expect("move").await["at"], json!([0, 0]));
-    turn_away(&mock, "503 Service Unavailable", "Starting.").await;
+    mock.answer("503 Service Unavailable", "Starting.").await;
     assert_eq!(mock.seat(json!({})).await.expect("move").await["at"], json!([0, 0]));
 
     let (mut peer, hello) = mock.welcome(json!([]), None).await;
@@ -124,5 +116,24 @@ async fn a_spectator_with_no_input_sees_the_end_and_no_escape_codes() {
     let ending = client.end().await;
     assert!(ending.stdout.contains("\n[chat] [2JDraw: hi\n"), "{}", ending.stdout);
     assert!(ending.stdout.chars().all(|c| c == '\n' || !c.is_control()));
+    ending.assert_result("X wins: O resigned.");
+}
+
+#[tokio::test]
+async fn a_rated_game_shows_ratings_and_tags_and_still_ends_with_its_result() {
+    let mock = Mock::new().await;
+    let client = mock.client(&["join", ROOM]);
+    let seat =
+        |id| json!({"id": id, "name": "ann", "online": true, "rating": 1500, "provisional": true});
+    let mut peer = mock
+        .seat(json!({"rated": true, "players": {"x": seat("13d1f"), "o": seat("77aaf")}}))
+        .await;
+    let change = |after| json!({"before": 1500, "after": after, "provisional": true});
+    let mut ended = o_resigns(0);
+    ended["ratings"] = json!({"x": change(1662), "o": change(1338)});
+    peer.send(ended).await;
+    let ending = client.end().await;
+    ending.assert_says("against O (ann#77aa, 1500?)");
+    ending.assert_says("Your rating is now 1662? (+162).");
     ending.assert_result("X wins: O resigned.");
 }

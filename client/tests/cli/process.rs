@@ -59,6 +59,12 @@ impl Client {
 
 impl Ending {
     #[track_caller]
+    pub fn assert_says(&self, text: &str) {
+        assert!(self.stdout.contains(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        assert!(self.stdout.chars().all(|c| c == '\n' || !c.is_control()));
+    }
+
+    #[track_caller]
     pub fn assert_result(&self, last_line: &str) {
         let seen = (self.status, self.stdout.lines().last());
         assert_eq!(seen, (Some(0), Some(last_line)), "{}{}", self.stdout, self.stderr);

@@ -3,6 +3,7 @@
 mod bots;
 mod nginx;
 mod opponent;
+mod records;
 mod terminal;
 
 use crate::support::Server;

@@ -62,6 +62,7 @@ async fn a_game_is_played_over_tls_at_the_root_and_under_a_sub_path() {
         o.type_lines(moves_of(1)).await;
         assert!(x.result().await.starts_with("O wins"));
         assert!(o.result().await.starts_with("O wins"));
+        assert_eq!(run(format!("export {link}")).result().await, "34. b7");
         assert!(!server.log().contains("--trusted-proxy"), "{}", server.log());
     }
 }

@@ -33,6 +33,11 @@ impl Terminal {
         Self { child, output, transcript: Vec::new(), _config: config }
     }
 
+    /// As whoever the profiles in `config` say.
+    pub fn run_in(config: &TempDir, arguments: &str) -> Self {
+        Self::run_with(arguments, |command| _ = command.env("XDG_CONFIG_HOME", config.path()))
+    }
+
     pub async fn type_lines(&mut self, lines: impl IntoIterator<Item = &str>) {
         let text: String = lines.into_iter().flat_map(|line| [line, "\n"]).collect();
         self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).await.unwrap();

@@ -146,7 +146,7 @@ fn code(text: &str) -> RoomCode {
 }
 
 fn classic() -> Terms {
-    Terms { variant: "classic".parse().unwrap(), clock: None }
+    Terms { variant: "classic".parse().unwrap(), clock: None, rated: false }
 }
 
 fn invite() -> Goal {

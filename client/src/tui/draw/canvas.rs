@@ -134,3 +134,14 @@ pub fn fit(line: Line<'_>, columns: u16) -> Line<'_> {
     });
     kept.chain((columns > 0).then(|| Span::raw("…"))).collect()
 }
+
+/// Cuts a name that is too wide, but keeps its tag.
+pub fn fit_name(name: &str, columns: u16) -> String {
+    let tag = name.rfind('#').and_then(|at| Some((at, name.get(at..at + 5)?)));
+    match tag {
+        Some((at, tag)) if columns > 6 && width(&Line::raw(name)) > columns => {
+            format!("{}{tag}", fit(Line::raw(&name[..at]), columns - 5))
+        }
+        _ => fit(Line::raw(name), columns).to_string(),
+    }
+}

@@ -3,9 +3,10 @@
 use super::canvas::{Canvas, indented, width};
 use super::palette;
 use crate::phrases;
-use crate::tui::command::{Action, Command, Entry, Setting};
+use crate::study::Source;
+use crate::tui::command::{Action, Command, Entry, Setting, Tab};
 use crate::tui::keys::{beside_board, key_of};
-use crate::tui::state::{App, Deed, Link, Overlay, Purpose, Scene, Stage};
+use crate::tui::state::{App, Deed, Link, Overlay, Purpose, Records, Scene, Stage};
 use ninefold::protocol::printable;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
@@ -18,8 +19,15 @@ pub fn header(canvas: &mut Canvas, area: Rect, app: &App, stage: &Stage) {
                 format!("watching {} · {}", phrases::terms(game.terms()), game.code)
             }
             Some(game) => format!("{} · {}", phrases::terms(game.terms()), game.code),
-            None => scene.engine.variant().to_string(),
+            None => match scene.study().map(|study| &study.source) {
+                Some(Source::Server(code)) => {
+                    format!("review of {} · {code}", scene.engine.variant())
+                }
+                Some(Source::Here(_)) => format!("review of {}", scene.engine.variant()),
+                None => scene.engine.variant().to_string(),
+            },
         },
+        Stage::Records(_) => app.options.address().to_string(),
         _ => match &app.welcome {
             Some(welcome) => {
                 format!("{} on {}", printable(&welcome.player.name), app.options.address())
@@ -97,7 +105,8 @@ fn overlay_buttons(overlay: &Overlay) -> Vec<Button> {
             let label = match prompt.purpose {
                 Purpose::Chat => "send",
                 Purpose::Code => "join",
-                Purpose::Variant | Purpose::Clock => "set",
+                Purpose::Transfer => "go",
+                Purpose::Variant | Purpose::Clock | Purpose::Name => "set",
             };
             vec![button("Enter", label, Command::Enter), button("Esc", "cancel", Command::Back)]
         }
@@ -107,6 +116,8 @@ fn overlay_buttons(overlay: &Overlay) -> Vec<Button> {
 fn stage_buttons(app: &App, stage: &Stage, now: Instant) -> Vec<Button> {
     let (mut buttons, quit) = match stage {
         Stage::Lobby => (lobby_buttons(app), 'q'),
+        Stage::Records(records) => (records_buttons(records), 'q'),
+        Stage::Fetching => (Vec::new(), 'q'),
         Stage::Waiting(visit) => {
             let computer = visit.seeks().map(|_| button('c', "computer", Command::PlayComputer));
             (computer.into_iter().collect(), 'q')
@@ -119,7 +130,7 @@ fn stage_buttons(app: &App, stage: &Stage, now: Instant) -> Vec<Button> {
     };
     buttons.push(button('?', "help", Command::Help));
     if !matches!(stage, Stage::Lobby) {
-        buttons.push(button("Esc", "lobby", Command::Back));
+        buttons.push(button("Esc", app.way_back(), Command::Back));
     }
     buttons.push(button(quit, "quit", Command::Quit));
     buttons
@@ -143,12 +154,30 @@ fn lobby_buttons(app: &App) -> Vec<Button> {
     buttons
 }
 
+fn records_buttons(records: &Records) -> Vec<Button> {
+    let mut buttons = vec![button("←→", "tabs", None)];
+    if records.rows() > 0 {
+        let label = if records.tab == Tab::Games { "review" } else { "games" };
+        buttons.push(button("Enter", label, Command::Enter));
+    }
+    if records.is_own_history() {
+        buttons.push(button('n', "rename", Command::Ask(Purpose::Name)));
+        buttons.push(button('t', "transfer", Command::Ask(Purpose::Transfer)));
+    }
+    buttons
+}
+
 fn game_buttons(scene: &Scene, now: Instant) -> Vec<Button> {
+    if scene.study().is_some() {
+        let line = button("Enter", "try a line", Command::Enter);
+        return vec![button("←→", "step", None), button("↑↓", "faults", None), line];
+    }
     let actions = [
         (Action::Accept, "accept"),
         (Action::Decline, "decline"),
         (Action::Claim, "claim"),
         (Action::Rematch, "rematch"),
+        (Action::Review, "review"),
         (Action::Hint, "hint"),
         (Action::Undo, "undo"),
         (Action::Draw, "draw"),
@@ -158,11 +187,11 @@ fn game_buttons(scene: &Scene, now: Instant) -> Vec<Button> {
     // A bar that changed with every move would be hard to read and to click.
     let is_shown = |&(action, _): &(Action, &str)| match action {
         Action::Hint if scene.result.is_none() => scene.game().is_none(),
-        Action::Undo if scene.result.is_none() => !scene.is_watched(),
+        Action::Undo if scene.result.is_none() => !scene.is_watched() && !scene.is_rated(),
         _ => scene.allows(action, now),
     };
     let buttons = actions.into_iter().filter(is_shown).map(|(action, label)| {
         button(beside_board(key_of(action), scene.engine.variant()), label, Command::Act(action))
     });
-    buttons.chain([button("[ ]", "review", None)]).collect()
+    buttons.chain([button("[ ]", "step", None)]).collect()
 }

@@ -3,7 +3,7 @@
 use super::board::{Board, LABELS};
 use super::canvas::{Canvas, below, indented, middle};
 use super::geometry::Geometry;
-use super::{panel, status};
+use super::{panel, review, status};
 use crate::tui::state::{App, Consequence, Hint, Scene};
 use ratatui::layout::{Rect, Size};
 use std::time::Instant;
@@ -62,10 +62,14 @@ pub fn draw(canvas: &mut Canvas, body: Rect, app: &App, scene: &Scene, now: Inst
         cursor: cursor.filter(|_| !scene.is_watched()),
         hint: match app.hint {
             Some(Hint::Given(at)) if is_live => Some(at),
-            _ => None,
+            _ => review::better(app, scene),
         },
         preview: preview.as_ref().map(|(_, consequence)| consequence),
     };
     drawing.draw(canvas, board_area, app.cursor.anchor);
-    status::draw(canvas, below(content, upper.height + gap), app, scene, preview.as_ref(), now);
+    let foot = below(content, upper.height + gap);
+    match scene.study() {
+        Some(study) => review::status(canvas, foot, app, scene, study),
+        None => status::draw(canvas, foot, app, scene, preview.as_ref(), now),
+    }
 }

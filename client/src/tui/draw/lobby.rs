@@ -3,9 +3,10 @@
 use super::canvas::{self, Canvas, below, heading, indented, middle, row, wrap};
 use super::palette;
 use crate::connection::ConnectionError;
-use crate::phrases;
+use crate::names::Names;
 use crate::tui::command::{Command, Direction, Entry, Setting};
 use crate::tui::state::{App, Link, Lobby};
+use crate::{phrases, records};
 use ninefold::engine::Mark;
 use ninefold::protocol::{Phase, Side};
 use ratatui::layout::{Margin, Rect};
@@ -13,7 +14,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 const MENU_WIDTH: u16 = 30;
-const MENU_HEIGHT: u16 = 12;
+const MENU_HEIGHT: u16 = 14;
 /// Where a setting's left arrow is.
 const VALUE_COLUMN: u16 = 11;
 
@@ -29,8 +30,8 @@ pub fn draw(canvas: &mut Canvas, body: Rect, app: &App) {
     let (note, style) = app.remark.as_ref().map_or((purpose(app), Style::new()), canvas::remark);
     foot.push(Span::styled(note, style).into());
     let rules = canvas::reflow(&phrases::rules(variant, ""), area.width, palette::FAINT);
-    // Room for the longest rules, so that the lists stay put when the variant changes.
-    let rules_rows = rules.len().max(4);
+    // Room for the usual rules, so that the lists stay put when the variant changes.
+    let rules_rows = rules.len().max(3);
     if usize::from(area.height) >= usize::from(MENU_HEIGHT) + rules_rows + 4 {
         foot.extend([Line::default(), heading(&format!("How {variant} is played"), area.width)]);
         foot.extend(rules);
@@ -107,6 +108,15 @@ fn menu(app: &App, width: u16) -> Vec<Row> {
             Entry::Setting(Setting::Clock) => {
                 ("Clock", Some(terms.clock.map_or("none".to_owned(), |clock| clock.to_string())))
             }
+            Entry::Setting(Setting::Rated) => {
+                let value = match terms.rated {
+                    true if records::is_rated(terms.variant) => "yes",
+                    true => "yes, no points",
+                    false => "no",
+                };
+                ("Rated", Some(value.to_owned()))
+            }
+            Entry::Records => ("History and leaders", None),
             Entry::Setting(Setting::Side) => ("Side", Some(side_name(*side).to_owned())),
             Entry::Setting(Setting::Level) => ("Level", Some(level.get().to_string())),
             Entry::PlayNow => ("Play now", None),
@@ -115,8 +125,10 @@ fn menu(app: &App, width: u16) -> Vec<Row> {
             Entry::Computer => ("Play the computer", None),
             _ => ("Two at one keyboard", None),
         };
-        let is_barred =
-            matches!((entry, &app.link), (Entry::PlayNow | Entry::Invite, Link::Absent { .. }));
+        let is_barred = matches!(
+            (entry, &app.link),
+            (Entry::PlayNow | Entry::Invite | Entry::Records, Link::Absent { .. })
+        );
         let (left, right) = match value {
             Some(value) => {
                 let label = format!("{label:<0$}‹ ", usize::from(VALUE_COLUMN - 2));
@@ -147,10 +159,15 @@ fn server_rows(app: &App, width: u16) -> Vec<Row> {
         let lines = [heading("Server", width)].into_iter();
         return lines.chain(wrap(&absence(app), width, Style::new())).map(Row::Text).collect();
     }
+    let names = app.lobby.listing.as_ref().zip(app.welcome.as_ref());
+    let names = names
+        .map(|(listing, welcome)| Names::in_lobby(listing, &welcome.player))
+        .unwrap_or_default();
     let mut rows = Vec::new();
     let mut section = |title, if_empty: Option<&str>, belongs: fn(&Entry) -> bool| {
         let entries = app.lobby.listed.iter().copied().filter(belongs);
-        let mut found: Vec<_> = entries.filter_map(|entry| listed_row(app, entry)).collect();
+        let mut found: Vec<_> =
+            entries.filter_map(|entry| listed_row(app, entry, &names)).collect();
         found.extend(if_empty.filter(|_| found.is_empty()).map(|text| Row::Text(faint(text))));
         if !found.is_empty() {
             rows.extend((!rows.is_empty()).then(|| Row::Text(Line::default())));
@@ -166,7 +183,7 @@ fn server_rows(app: &App, width: u16) -> Vec<Row> {
     rows
 }
 
-fn listed_row(app: &App, entry: Entry) -> Option<Row> {
+fn listed_row(app: &App, entry: Entry, names: &Names) -> Option<Row> {
     let listing = app.lobby.listing.as_ref()?;
     let (left, right) = match entry {
         Entry::Resume(code) => {
@@ -175,14 +192,18 @@ fn listed_row(app: &App, entry: Entry) -> Option<Row> {
             (Line::raw(format!("{} as {}{state}", own.variant, own.you)), code.to_string())
         }
         Entry::Seek(terms) => {
-            let seek = listing.seeks.iter().find(|&seek| !seek.rated && terms == seek.into())?;
+            let seek = listing.seeks.iter().find(|&seek| terms == seek.into())?;
             (Line::raw(phrases::terms(terms)), format!("{} waiting", seek.count))
         }
         Entry::Watch(code) => {
             let live = listing.rooms.iter().find(|live| live.room == code)?;
             let name = |mark: Mark| {
-                let name = canvas::fit(Line::raw(phrases::occupant(&live.players[mark])), 14);
-                Span::styled(name.to_string(), palette::side(mark).not_bold())
+                let seat = &live.players[mark];
+                let name = canvas::fit_name(&phrases::occupant(seat, names), 14);
+                let rating = seat
+                    .rating
+                    .map(|points| format!(" {}", phrases::rating(points, seat.provisional)));
+                Span::styled(name + &rating.unwrap_or_default(), palette::side(mark).not_bold())
             };
             let watching = (live.spectators > 0).then(|| format!(", {} watching", live.spectators));
             let about = format!("{}{}", live.variant, watching.unwrap_or_default());
@@ -219,6 +240,10 @@ fn purpose(app: &App) -> &'static str {
         }
         Entry::Setting(Setting::Clock) => {
             "Minutes for each side plus seconds a move, in online games."
+        }
+        Entry::Records => "Your ratings and games, the leaderboards, your name and other devices.",
+        Entry::Setting(Setting::Rated) => {
+            "Play now on a clock for rating points, in ultimate, ultimate:count, gomoku."
         }
         Entry::Setting(Setting::Side) => "Your side in an invitation and against the computer.",
         Entry::Setting(Setting::Level) => "The computer's strength, from 1, for beginners, to 8.",

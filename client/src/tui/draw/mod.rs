@@ -10,6 +10,8 @@ mod lobby;
 mod overlay;
 mod palette;
 mod panel;
+mod records;
+mod review;
 mod status;
 mod waiting;
 
@@ -43,6 +45,8 @@ pub fn draw(frame: &mut Frame, app: &App, palette: Palette, now: Instant) -> Tar
             Stage::Invitation(visit, game) => {
                 waiting::invitation(&mut canvas, body, app, visit, game)
             }
+            Stage::Records(records) => records::draw(&mut canvas, body, app, records),
+            Stage::Fetching => waiting::fetching(&mut canvas, body, app),
             Stage::Game(scene) => game::draw(&mut canvas, body, app, scene, now),
         }
         overlay::draw(&mut canvas, area, body, app, &stage);

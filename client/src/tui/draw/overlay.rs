@@ -95,6 +95,13 @@ fn ask(canvas: &mut Canvas, body: Rect, prompt: &Prompt, width: u16) {
         ),
         Purpose::Clock => ("Clock", "Minutes plus seconds a move, such as 5+3, or none."),
         Purpose::Code => ("Join a game", "Its code, such as 7GQ4M2KD, or its link."),
+        Purpose::Name => {
+            ("Your name", "You stay the same player, with the same ratings and games.")
+        }
+        Purpose::Transfer => (
+            "The same player on another device",
+            "Press Enter for a code that makes a browser you. Or type the code that a browser shows, to become its player here.",
+        ),
         // It is typed below the board, which stays in sight.
         Purpose::Chat => return,
     };
@@ -110,7 +117,7 @@ fn ask(canvas: &mut Canvas, body: Rect, prompt: &Prompt, width: u16) {
 
 fn help(app: &App, stage: &Stage, width: u16) -> Vec<Line<'static>> {
     let variant = match stage {
-        Stage::Lobby => app.lobby.terms.variant,
+        Stage::Lobby | Stage::Records(_) | Stage::Fetching => app.lobby.terms.variant,
         Stage::Waiting(visit) | Stage::Invitation(visit, _) => visit.session.variant(),
         Stage::Game(scene) => scene.engine.variant(),
     };
@@ -126,12 +133,28 @@ fn help(app: &App, stage: &Stage, width: u16) -> Vec<Line<'static>> {
         _ => &[("[X]", "the last move"), ("*X*", "the winning line")],
     };
     lines.extend(table(signs.iter().map(|&(sign, meaning)| (sign.to_owned(), meaning)), width));
+    if matches!(stage, Stage::Game(scene) if scene.study().is_some()) {
+        lines.extend([Line::default(), heading("In a review", width)]);
+        lines.extend(table(REVIEW.into_iter().map(|(key, use_)| (key.to_owned(), use_)), width));
+        return lines;
+    }
     lines.extend([Line::default(), heading("Keys in a game", width)]);
     lines.extend(table(keys(variant).into_iter(), width));
     lines
 }
 
-fn keys(variant: Variant) -> [(String, &'static str); 14] {
+const REVIEW: [(&str, &str); 8] = [
+    ("←→", "step back and forth"),
+    ("↑↓", "the last and the next fault"),
+    ("Home End", "first and last position"),
+    ("Enter", "try another line from here"),
+    ("b2? b2??", "a mistake, a blunder"),
+    ("?", "on the board, the better move"),
+    ("Esc", "go back"),
+    ("q", "quit"),
+];
+
+fn keys(variant: Variant) -> [(String, &'static str); 15] {
     let key = |letters: &str| letters.chars().map(|c| beside_board(c, variant)).collect();
     [
         ("←↑↓→ hjkl".to_owned(), "move the cursor"),
@@ -147,6 +170,7 @@ fn keys(variant: Variant) -> [(String, &'static str); 14] {
         (key("z"), "bell off and on"),
         (key("w"), "claim an abandoned game"),
         ("Esc".to_owned(), "back to the lobby"),
+        (key("v"), "review a finished game"),
         (key("q"), "quit"),
     ]
 }

@@ -30,6 +30,8 @@ pub const LAST_MOVE: Style = Style::new().fg(Indexed(231)).bg(Indexed(240)).bold
 pub const WINNING: Style = Style::new().fg(Indexed(16)).bg(GOLD).bold();
 pub const CURSOR: Style = Style::new().fg(Indexed(16)).bg(PAPER);
 pub const WAITING_CURSOR: Style = Style::new().fg(Indexed(16)).bg(SLATE);
+/// X's share rises in front of O's.
+pub const GRAPH: Style = Style::new().fg(Indexed(167)).bg(Indexed(24));
 pub const DRAWN: Style = Style::new().fg(Indexed(248)).bg(Indexed(237));
 
 const SELECTION: Color = Indexed(30);

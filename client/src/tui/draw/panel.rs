@@ -1,11 +1,11 @@
 //! Beside the board: the players with their clocks, the moves, and the chat or the rules.
 
 use super::canvas::{self, Canvas, below, heading, indented, row};
-use super::palette;
-use crate::phrases;
+use super::{palette, review};
 use crate::tui::command::Command;
 use crate::tui::keys::beside_board;
 use crate::tui::state::{App, Scene, Visit};
+use crate::{phrases, study};
 use ninefold::engine::{Mark, Status};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 const LOW_TIME: Duration = Duration::from_secs(10);
 const NUMBER_WIDTH: u16 = 4;
 const MOVE_WIDTH: u16 = 5;
+/// With room for `??`.
+const REVIEWED_MOVE_WIDTH: u16 = 7;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene, now: Instant) {
     for (mark, top) in Mark::BOTH.into_iter().zip([0, 2]) {
@@ -29,6 +31,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene, now: Inst
         canvas.line(indented(row(area, top + 1), 4), presence + details);
     }
     let rest = below(area, 5);
+    if let Some(study) = scene.study() {
+        let height = review::PANEL_ROWS.min(rest.height);
+        review::panel(canvas, Rect { height, ..rest }, app, scene, study);
+        return moves(canvas, below(rest, height), app, scene);
+    }
     let (title, mut text) = match scene.visit() {
         Some(visit) => ("Chat", chat(visit, area.width)),
         None => {
@@ -40,7 +47,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene, now: Inst
         Some(_) => rest.height / 2,
         // The rules stay until the moves need their room.
         None => {
-            let listed = scene.engine.moves().len().div_ceil(moves_per_row(area.width)) as u16;
+            let listed =
+                scene.engine.moves().len().div_ceil(moves_per_row(area.width, MOVE_WIDTH)) as u16;
             Some(text.len() as u16 + 1)
                 .filter(|rows| rows + listed.max(1) + 2 <= rest.height)
                 .unwrap_or(0)
@@ -80,11 +88,6 @@ pub fn strip(canvas: &mut Canvas, area: Rect, scene: &Scene, now: Instant) {
 
 fn player(canvas: &mut Canvas, area: Rect, scene: &Scene, mark: Mark, now: Instant) {
     let is_to_move = scene.turn == Some(mark);
-    let name = Line::from(vec![
-        Span::raw(if is_to_move { "▶ " } else { "  " }),
-        Span::styled(format!("{mark} "), palette::side(mark)),
-        Span::styled(scene.names[mark].as_str(), palette::STRONG),
-    ]);
     let clock = scene.game().and_then(|game| game.time_left(now)).map(|left| {
         let style = match is_to_move {
             true if left[mark] <= LOW_TIME => palette::ALERT,
@@ -93,10 +96,25 @@ fn player(canvas: &mut Canvas, area: Rect, scene: &Scene, mark: Mark, now: Insta
         };
         Line::from(Span::styled(format!(" {} ", phrases::minutes(left[mark])), style))
     });
-    canvas.ends(area, name, clock.unwrap_or_default());
+    let clock = clock.unwrap_or_default();
+    let rating = Line::raw(scene.rating(mark).map(|text| format!(" {text}")).unwrap_or_default());
+    let gap = u16::from(clock.width() > 0);
+    let room = area.width.saturating_sub(4 + gap + canvas::width(&clock));
+    // The rating gives way before the name is cut to nothing.
+    let name_room = room.saturating_sub(canvas::width(&rating)).max(room.min(8));
+    let name = Line::from(vec![
+        Span::raw(if is_to_move { "▶ " } else { "  " }),
+        Span::styled(format!("{mark} "), palette::side(mark)),
+        Span::styled(canvas::fit_name(&scene.names[mark], name_room), palette::STRONG),
+        Span::raw(rating.to_string()),
+    ]);
+    canvas.ends(area, name, clock);
 }
 
 fn details(scene: &Scene, mark: Mark) -> String {
+    if scene.study().is_some() {
+        return scene.review().map(|review| study::faults(review, mark)).unwrap_or_default();
+    }
     let you = (scene.game().is_some() && scene.you == Some(mark)).then(|| "you".to_owned());
     let boards = scene.engine.as_ultimate().map(|game| {
         match game.boards().filter(|&board| board == Status::Won(mark)).count() {
@@ -108,15 +126,16 @@ fn details(scene: &Scene, mark: Mark) -> String {
 }
 
 /// Even, so that each column is one side's.
-fn moves_per_row(width: u16) -> usize {
-    if width >= NUMBER_WIDTH + 4 * MOVE_WIDTH { 4 } else { 2 }
+fn moves_per_row(width: u16, move_width: u16) -> usize {
+    if width >= NUMBER_WIDTH + 4 * move_width { 4 } else { 2 }
 }
 
 fn moves(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene) {
     canvas.line(area, heading("Moves", area.width));
     let (list, played) = (below(area, 1), scene.engine.moves());
     let shown = app.cursor.reviewed.unwrap_or(played.len());
-    let per_row = moves_per_row(area.width);
+    let move_width = if scene.study().is_some() { REVIEWED_MOVE_WIDTH } else { MOVE_WIDTH };
+    let per_row = moves_per_row(area.width, move_width);
     let (rows, height) = (played.len().div_ceil(per_row), usize::from(list.height));
     let first = (shown.saturating_sub(1) / per_row).saturating_sub(height / 2);
     let turns = played.chunks(per_row).enumerate().skip(first.min(rows.saturating_sub(height)));
@@ -124,13 +143,14 @@ fn moves(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene) {
         canvas.line(line, Span::styled(format!("{:>3}", index * per_row + 1), palette::FAINT));
         for (place, &at) in turns.iter().enumerate() {
             let ply = index * per_row + place + 1;
-            let square = phrases::square(scene.engine.variant(), at);
+            let square = phrases::square(scene.engine.variant(), at)
+                + scene.review().map_or("", |known| review::sign(known, ply));
             let style = palette::side(Mark::BOTH[place % 2]).not_bold();
             let text = match ply == shown {
                 true => Span::styled(format!("[{square}]"), style.bold()),
                 false => Span::styled(format!(" {square} "), style),
             };
-            let cell = indented(line, NUMBER_WIDTH + place as u16 * MOVE_WIDTH);
+            let cell = indented(line, NUMBER_WIDTH + place as u16 * move_width);
             canvas.button(cell, text.into(), Command::Review(ply));
         }
     }
@@ -144,7 +164,7 @@ fn chat(visit: &Visit, width: u16) -> Vec<Line<'static>> {
             Some(mark) => (format!("{mark} "), palette::side(mark)),
             None => ("· ".to_owned(), palette::FAINT),
         };
-        let name = format!("{}:", canvas::fit(Line::raw(said.name.as_str()), width / 3));
+        let name = format!("{}:", canvas::fit_name(&said.name, width / 3));
         let text = format!("{name} {}", said.text);
         for (number, line) in
             canvas::wrap(&text, width.saturating_sub(2), Style::new()).iter().enumerate()

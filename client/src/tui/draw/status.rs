@@ -110,8 +110,12 @@ fn aside<'a>(
             Span::styled(square, palette::STRONG) + Span::raw(foresight)
         }
         _ if scene.allows(Action::Rematch, now) => Line::raw(format!(
-            "Press {} for a rematch, or Esc for the lobby.",
-            key(Action::Rematch)
+            "Press {} for a rematch{}.",
+            key(Action::Rematch),
+            match scene.allows(Action::Review, now) {
+                true => format!(", or {} for a review", key(Action::Review)),
+                false => String::new(),
+            }
         )),
         _ if app.question().is_some() && !scene.may_move() => {
             Span::styled("The computer is thinking…", palette::FAINT).into()

@@ -29,6 +29,7 @@ pub fn seek(canvas: &mut Canvas, body: Rect, app: &App, visit: &Visit, now: Inst
     let about =
         Span::raw(phrases::terms(terms)) + Span::styled(format!("  {waited}"), palette::FAINT);
     let mut paragraphs = vec![vec![heading("Waiting for an opponent", width), about]];
+    paragraphs.extend(phrases::no_points(terms).map(|why| wrap(&why, width, palette::WARNING)));
     if visit.offers_computer {
         let offer = format!("Press c to play the computer at level ‹ {} ›", app.lobby.level.get());
         let mut lines = wrap(&offer, width, palette::KEY);
@@ -46,6 +47,10 @@ pub fn seek(canvas: &mut Canvas, body: Rect, app: &App, visit: &Visit, now: Inst
     paragraphs.push(second_player(app, visit, width));
     paragraphs.push(rules(visit, width));
     page(canvas, body, app, paragraphs);
+}
+
+pub fn fetching(canvas: &mut Canvas, body: Rect, app: &App) {
+    page(canvas, body, app, vec![wrap("Getting the game…", body.width - 2, palette::STRONG)]);
 }
 
 pub fn invitation(canvas: &mut Canvas, body: Rect, app: &App, visit: &Visit, game: &Game) {

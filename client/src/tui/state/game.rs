@@ -1,11 +1,15 @@
 //! What commands do on a board, and how the cursor and the bell follow the game.
 
-use super::{App, Chore, Cursor, Deed, Effect, Overlay, Purpose, Remark, Scene, Screen, Stage};
+use super::{
+    App, Chore, Cursor, Deed, Effect, Overlay, Purpose, Remark, Scene, Screen, Stage, Study,
+};
 use crate::phrases;
 use crate::session;
+use crate::study::Source;
 use crate::tui::command::{Action, Command};
-use ninefold::engine::{At, NotationError};
+use ninefold::engine::{At, ByMark, NotationError};
 use ninefold::protocol::{Proposal, RoomCode};
+use ninefold::transcript::Transcript;
 use std::time::Instant;
 
 /// Enough of a game to tell that it has moved on.
@@ -22,6 +26,7 @@ impl App {
         let Stage::Game(scene) = self.stage() else { return };
         let is_at_stake = scene.result.is_none()
             && !scene.is_watched()
+            && self.trail.is_empty()
             && (scene.game().is_some() || !scene.engine.moves().is_empty());
         let engine = scene.engine.into_owned();
         let (variant, cursor) = (engine.variant(), &mut self.cursor);
@@ -85,6 +90,21 @@ impl App {
         let command = match action {
             Action::Resign => return self.overlay = Some(Overlay::Confirm(Deed::Resign)),
             Action::Talk => return self.prompt(Purpose::Chat),
+            Action::Review => {
+                return match scene.game() {
+                    // A visit cannot be taken up again, so Esc will lead to the lobby.
+                    Some(game) => self.open(Screen::Review(Study::new(Source::Server(game.code)))),
+                    None => {
+                        let mut transcript = Transcript::new(scene.engine.into_owned());
+                        transcript.players =
+                            ByMark::from_fn(|mark| Some(scene.names[mark].clone()));
+                        transcript.result = scene.result;
+                        self.descend(Screen::Review(Study::new(Source::Here(Box::new(
+                            transcript,
+                        )))));
+                    }
+                };
+            }
             _ if scene.game().is_none() => return self.act_locally(action),
             Action::Undo => session::Command::Offer(Proposal::Undo),
             Action::Draw => session::Command::Offer(Proposal::Draw),
@@ -114,11 +134,13 @@ impl App {
             return;
         }
         let is_playing = !scene.is_watched() && !moment.is_over;
+        let left_at = scene.study().and_then(|study| study.left_at);
         let engine = scene.engine.into_owned();
         let is_new_game = self.seen.as_ref().is_none_or(|seen| seen.room != moment.room);
         if is_new_game {
             let (rows, cols) = engine.variant().grid_size();
             self.cursor = Cursor::default();
+            self.cursor.reviewed = left_at;
             self.cursor.jump((rows / 2, cols / 2));
             self.overlay.take_if(|overlay| matches!(overlay, Overlay::Confirm(_)));
             if is_playing && self.remark.is_none() {
@@ -163,6 +185,7 @@ const OVER: &str = "The game is over.";
 fn why_not(scene: &Scene, action: Action) -> &'static str {
     let is_online = scene.game().is_some();
     match action {
+        Action::Review => "A game can be reviewed once it has been played to its end.",
         _ if scene.is_watched() => phrases::ONLY_WATCHING,
         Action::Accept | Action::Decline => phrases::NO_OFFER,
         Action::Talk => "Chat is for online games.",
@@ -171,6 +194,7 @@ fn why_not(scene: &Scene, action: Action) -> &'static str {
         _ if scene.result.is_some() => OVER,
         Action::Hint => "Hints are for your own turn.",
         Action::Claim => "A game can be claimed once your opponent has been away for long.",
+        Action::Undo if scene.is_rated() => "A rated game has no undo.",
         Action::Undo | Action::Draw if scene.open_offer().is_some() => "An offer is open already.",
         Action::Undo => phrases::NO_UNDO,
         Action::Draw | Action::Resign => "The computer plays every game out.",

@@ -1,9 +1,9 @@
 //! The lobby: what to play, on which terms, and what others are playing.
 
-use super::{App, Effect, Link, Overlay, Prompt, Purpose, Screen, Visit};
+use super::{App, Effect, Link, Overlay, Prompt, Purpose, Records, Screen, Visit};
 use crate::session::{Goal, Input, Terms};
 use crate::table::{ComputerSeat, Table};
-use crate::tui::command::{Command, Direction, Entry, Setting};
+use crate::tui::command::{Command, Direction, Entry, Setting, Tab};
 use ninefold::computer::Level;
 use ninefold::engine::Engine;
 use ninefold::protocol::{self, Event, Request, Side};
@@ -27,7 +27,7 @@ impl Default for Lobby {
     fn default() -> Self {
         Self {
             selected: Entry::PlayNow,
-            terms: Terms { variant: Default::default(), clock: None },
+            terms: Terms { variant: Default::default(), clock: None, rated: false },
             side: Side::default(),
             level: Level::default(),
             listing: None,
@@ -37,25 +37,31 @@ impl Default for Lobby {
 }
 
 impl Lobby {
-    pub const MENU: [Entry; 9] = [
+    pub const MENU: [Entry; 11] = [
         Entry::PlayNow,
         Entry::Invite,
         Entry::JoinByCode,
         Entry::Computer,
         Entry::Local,
+        Entry::Records,
         Entry::Setting(Setting::Variant),
         Entry::Setting(Setting::Clock),
+        Entry::Setting(Setting::Rated),
         Entry::Setting(Setting::Side),
         Entry::Setting(Setting::Level),
     ];
 
     pub(super) fn turn(&mut self, setting: Setting, by: isize) {
-        let Terms { variant, clock } = &mut self.terms;
+        let Terms { variant, clock, .. } = &mut self.terms;
         match setting {
             Setting::Variant => {
                 cycle(variant, &VARIANTS.map(|name| name.parse().expect("a variant")), by);
             }
-            Setting::Clock => cycle(clock, &CLOCKS.map(|text| text.parse().ok()), by),
+            Setting::Clock => {
+                cycle(clock, &CLOCKS.map(|text| text.parse().ok()), by);
+                self.terms.rated &= clock.is_some();
+            }
+            Setting::Rated => self.terms = self.terms.with_rated(!self.terms.rated),
             Setting::Side => cycle(&mut self.side, &[Side::Random, Side::X, Side::O], by),
             Setting::Level => {
                 let levels: Vec<_> = (1..).map_while(|level| Level::new(level).ok()).collect();
@@ -91,7 +97,7 @@ impl Lobby {
 }
 
 /// Steps through `choices` and round their ends. A value that is none of them steps to the first.
-fn cycle<T: Copy + PartialEq>(value: &mut T, choices: &[T], by: isize) {
+pub(super) fn cycle<T: Copy + PartialEq>(value: &mut T, choices: &[T], by: isize) {
     let next = choices.iter().position(|choice| choice == value).map_or(0, |at| at as isize + by);
     *value = choices[next.rem_euclid(choices.len() as isize) as usize];
 }
@@ -136,6 +142,7 @@ impl App {
                 return self
                     .refuse("That needs a server. The computer and two at one keyboard do not.");
             }
+            Entry::Records => return self.open(Screen::Records(Records::new(Tab::Games, None))),
             Entry::PlayNow => Goal::Seek(terms),
             Entry::Invite => Goal::Invite { terms, side, unlisted: false },
             Entry::Seek(theirs) => Goal::Seek(theirs),
@@ -161,8 +168,7 @@ impl App {
         let mut listed = Vec::new();
         if let (Some(welcome), Some(listing)) = (&self.welcome, &self.lobby.listing) {
             listed.extend(welcome.rooms.iter().map(|own| Entry::Resume(own.room)));
-            let seeks = listing.seeks.iter().filter(|seek| !seek.rated);
-            listed.extend(seeks.map(|seek| Entry::Seek(seek.into())));
+            listed.extend(listing.seeks.iter().map(|seek| Entry::Seek(seek.into())));
             let others = listing.rooms.iter().map(|live| live.room);
             let others = others.filter(|&room| welcome.rooms.iter().all(|own| own.room != room));
             listed.extend(others.map(Entry::Watch));

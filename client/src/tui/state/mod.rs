@@ -6,28 +6,35 @@ mod lobby;
 mod local;
 mod online;
 mod overlay;
+mod records;
 mod scene;
+mod screens;
+mod study;
 
 pub use cursor::Cursor;
 pub use lobby::Lobby;
 pub use local::Hint;
 pub use online::Visit;
 pub use overlay::{Deed, Overlay, Prompt, Purpose};
+pub use records::{Contents, Records};
 pub use scene::{Consequence, Scene};
+pub use screens::Start;
+pub use study::{Opinion, Study};
 
 use super::command::{Action, Command, Entry, Setting};
+use super::jobs::{self, Job};
 use super::network::Report;
 use crate::address::Address;
 use crate::cli::Options;
 use crate::connection::{ConnectionError, Update};
 use crate::exit::{Exit, Stop};
 use crate::game::Game;
-use crate::session::{self, Goal, Input};
-use crate::table::Table;
+use crate::session::{self, Input};
 use crate::{advice, phrases};
 use game::Moment;
 use ninefold::engine::At;
 use ninefold::protocol::{Phase, Request, Welcome};
+use screens::Screen;
 use std::time::{Duration, Instant};
 
 /// Often enough for the seconds of a clock to look even.
@@ -35,16 +42,10 @@ const TICK: Duration = Duration::from_millis(200);
 /// How often the lobby looks for a server that was not there.
 const REDIAL: Duration = Duration::from_secs(3);
 
-/// The first screen.
-pub enum Start {
-    Lobby,
-    Local(Box<Table>),
-    Online(Goal),
-}
-
 pub enum Event {
     Command(Command),
     Network(Report),
+    Job(jobs::Report),
     /// To the present [`App::question`].
     Answer(At),
     Tick,
@@ -57,6 +58,8 @@ pub enum Effect {
     Redial,
     HangUp,
     Send(Request, Option<i64>),
+    /// Drops the job that is running, and starts this one.
+    Work(Option<Job>),
     Terminal(Chore),
     Exit(Result<(), Exit>),
 }
@@ -80,18 +83,15 @@ pub enum Link {
     },
 }
 
-enum Screen {
-    Lobby,
-    Local(Box<Table>),
-    Online(Box<Visit>),
-}
-
 /// The screen as the user sees it.
 pub enum Stage<'a> {
     Lobby,
     Waiting(&'a Visit),
     Invitation(&'a Visit, &'a Game),
     Game(Box<Scene<'a>>),
+    Records(&'a Records),
+    /// A game to review is on its way.
+    Fetching,
 }
 
 /// A line that stands until the next command or move.
@@ -113,6 +113,8 @@ pub struct App {
     pub hint: Option<Hint>,
     pub rings_bell: bool,
     screen: Screen,
+    /// The screens that Esc returns to, the nearest last.
+    trail: Vec<Screen>,
     /// The game as it stood after the last event.
     seen: Option<Moment>,
     /// The last words about the game that was left last.
@@ -133,15 +135,12 @@ impl App {
             hint: None,
             rings_bell: true,
             screen: Screen::Lobby,
+            trail: Vec::new(),
             seen: None,
             parting: None,
             effects: Vec::new(),
         };
-        match start {
-            Start::Lobby => app.open(Screen::Lobby),
-            Start::Local(table) => app.open(Screen::Local(table)),
-            Start::Online(goal) => app.open(Screen::Online(Visit::first(goal, now))),
-        }
+        app.open(start.into_screen(now));
         app.follow_game(false);
         app
     }
@@ -152,6 +151,10 @@ impl App {
             Event::Command(command) => self.obey(command, now),
             Event::Network(Ok(update)) => self.on_update(update, now),
             Event::Network(Err(why)) => self.on_connection_failed(why, now),
+            Event::Job(report) if matches!(self.screen, Screen::Review(_)) => {
+                self.hear_in_review(report)
+            }
+            Event::Job(report) => self.hear_in_records(report),
             Event::Answer(at) => self.on_answer(at),
             Event::Tick => self.on_tick(now),
         }
@@ -165,6 +168,10 @@ impl App {
     pub fn stage(&self) -> Stage<'_> {
         match &self.screen {
             Screen::Lobby => Stage::Lobby,
+            Screen::Records(records) => Stage::Records(records),
+            Screen::Review(study) => {
+                Scene::reviewed(study).map_or(Stage::Fetching, |scene| Stage::Game(Box::new(scene)))
+            }
             Screen::Local(table) => Stage::Game(Box::new(Scene::local(table))),
             Screen::Online(visit) => match visit.session.game() {
                 None => Stage::Waiting(visit),
@@ -198,7 +205,9 @@ impl App {
     /// What to print once the screen is gone: the last game's result, or how to resume it.
     pub fn farewell(&self) -> Option<String> {
         let present = match &self.screen {
-            Screen::Lobby => None,
+            Screen::Lobby | Screen::Records(_) | Screen::Review(_) => None,
+            // A line tried from a review is no game to report.
+            Screen::Local(_) if !self.trail.is_empty() => None,
             Screen::Local(table) => match table.result() {
                 Some((outcome, reason)) => Some(phrases::result(table.engine(), outcome, reason)),
                 None => advice::resume_table(table),
@@ -216,6 +225,10 @@ impl App {
     }
 
     fn obey(&mut self, command: Command, now: Instant) {
+        if self.is_changing_identity() && !matches!(command, Command::Interrupt | Command::Repaint)
+        {
+            return;
+        }
         // A hand that rests on the mouse must not wipe a remark before it is read.
         if command != Command::Repaint && command != Command::Point(self.cursor.square) {
             self.remark = None;
@@ -230,8 +243,10 @@ impl App {
                 self.tell(if self.rings_bell { "The bell is on." } else { "The bell is off." });
             }
             command => match self.stage() {
-                Stage::Game(_) => self.obey_in_game(command, now),
+                Stage::Game(scene) if scene.study().is_none() => self.obey_in_game(command, now),
                 _ if command == Command::Quit => self.commit(Deed::Quit, now),
+                Stage::Game(_) | Stage::Fetching => self.obey_in_review(command, now),
+                Stage::Records(_) => self.obey_in_records(command),
                 Stage::Lobby => self.obey_in_lobby(command, now),
                 Stage::Waiting(_) | Stage::Invitation(..) => self.obey_while_waiting(command, now),
             },
@@ -258,19 +273,6 @@ impl App {
             }
             _ => {}
         }
-    }
-
-    fn open(&mut self, screen: Screen) {
-        self.parting = self.farewell();
-        self.screen = screen;
-        (self.overlay, self.remark, self.seen) = (None, None, None);
-        self.lobby.listing = None;
-        let (link, effect) = match self.screen {
-            Screen::Local(_) => (Link::Unneeded, Effect::HangUp),
-            _ => (Link::Connecting, Effect::Dial),
-        };
-        self.link = link;
-        self.effects.push(effect);
     }
 
     fn on_update(&mut self, update: Update, now: Instant) {

@@ -3,6 +3,7 @@
 use super::{App, Effect, Link, Overlay, Screen, scene};
 use crate::exit::{self, Exit};
 use crate::game::Game;
+use crate::names::Names;
 use crate::phrases;
 use crate::session::{self, Goal, Input, Notice, Output, Rejection, Session, Terms};
 use ninefold::engine::Mark;
@@ -22,6 +23,7 @@ pub struct Visit {
     pub is_own_invitation: bool,
     /// The command line asked for it, so if it comes to nothing the program ends.
     is_errand: bool,
+    speakers: Names,
 }
 
 pub struct ChatLine {
@@ -41,6 +43,7 @@ impl Visit {
             offers_computer: false,
             is_own_invitation: false,
             is_errand: false,
+            speakers: Names::default(),
         })
     }
 
@@ -76,7 +79,7 @@ impl Visit {
             self.chat.pop_front();
         }
         let text = printable(text).chars().take(200).collect();
-        self.chat.push_back(ChatLine { side, name: printable(&from.name), text });
+        self.chat.push_back(ChatLine { side, name: self.speakers.speaker(from, game), text });
     }
 }
 

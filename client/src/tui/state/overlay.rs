@@ -5,7 +5,7 @@ use crate::address::{AddressError, RoomLink};
 use crate::session::{self, Goal};
 use crate::tui::command::Command;
 use ninefold::engine::VariantError;
-use ninefold::protocol::{ClockError, TextError, clean_chat, parse_variant, printable};
+use ninefold::protocol::{ClockError, TextError, clean_chat, clean_name, parse_variant, printable};
 use std::time::Instant;
 use tui_input::{Input, InputRequest};
 
@@ -40,6 +40,9 @@ pub enum Purpose {
     Clock,
     Code,
     Chat,
+    Name,
+    /// A code from another device, or nothing to get one.
+    Transfer,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -52,6 +55,8 @@ pub enum Complaint {
     Code(#[from] AddressError),
     #[error("Not sent: a chat line {0}.")]
     Chat(#[from] TextError),
+    #[error("A name {0}.")]
+    Name(TextError),
     #[error("Not sent: there is no connection just now.")]
     Offline,
 }
@@ -102,7 +107,7 @@ impl App {
         self.overlay = None;
         match (deed, &mut self.screen) {
             (Deed::Quit, _) => self.effects.push(Effect::Exit(Ok(()))),
-            (Deed::Leave, _) => self.open(Screen::Lobby),
+            (Deed::Leave, _) => self.go_back(),
             (Deed::Resign, Screen::Local(table)) => table.resign(),
             (Deed::Resign | Deed::Withdraw, _) => self.request(session::Command::Resign, now),
         }
@@ -110,9 +115,15 @@ impl App {
 
     fn submit(&mut self, purpose: Purpose, text: &str, now: Instant) -> Result<(), Complaint> {
         match purpose {
+            Purpose::Transfer => self.change_identity(purpose, text.to_owned()),
             _ if text.is_empty() => {}
+            Purpose::Name => {
+                self.change_identity(purpose, clean_name(text).map_err(Complaint::Name)?)
+            }
             Purpose::Variant => self.lobby.terms.variant = parse_variant(text)?,
-            Purpose::Clock if text.eq_ignore_ascii_case("none") => self.lobby.terms.clock = None,
+            Purpose::Clock if text.eq_ignore_ascii_case("none") => {
+                (self.lobby.terms.clock, self.lobby.terms.rated) = (None, false);
+            }
             Purpose::Clock => self.lobby.terms.clock = Some(text.parse()?),
             Purpose::Code => {
                 let RoomLink { code, server } = text.parse()?;

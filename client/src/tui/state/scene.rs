@@ -1,12 +1,14 @@
 //! One view of a game, whether it is on a server or at this keyboard.
 
-use super::Visit;
+use super::{Study, Visit};
 use crate::game::Game;
+use crate::names::Names;
 use crate::phrases;
 use crate::table::Table;
 use crate::tui::command::Action;
 use ninefold::engine::{At, ByMark, Engine, Mark, Status};
-use ninefold::protocol::{Offer, Outcome, Proposal, Reason};
+use ninefold::protocol::{Offer, Outcome, Proposal, Reason, printable};
+use ninefold::review::Review;
 use std::borrow::Cow;
 use std::time::Instant;
 
@@ -25,6 +27,7 @@ pub struct Scene<'a> {
 enum Place<'a> {
     Local(&'a Table),
     Online(&'a Visit, &'a Game),
+    Review(&'a Study),
 }
 
 impl<'a> Scene<'a> {
@@ -50,8 +53,11 @@ impl<'a> Scene<'a> {
             // A move that is refused here is refused by the server too, and explained then.
             let _ = engine.to_mut().play(major, minor);
         }
+        let seated = Names::of(game.seats());
         let names = ByMark::from_fn(|mark| match &game.players[mark] {
-            Some(seat) => seat.computer.map_or_else(|| phrases::occupant(seat), computer_name),
+            Some(seat) => {
+                seat.computer.map_or_else(|| phrases::occupant(seat, &seated), computer_name)
+            }
             None => "nobody yet".to_owned(),
         });
         let turn = game.turn().filter(|_| !engine.status().is_over()).map(|_| engine.turn());
@@ -59,10 +65,36 @@ impl<'a> Scene<'a> {
         Self { engine, turn, result: game.result, you: game.you, names, place }
     }
 
+    /// `None` until the game is there.
+    pub(super) fn reviewed(study: &'a Study) -> Option<Self> {
+        let transcript = study.transcript.as_ref()?;
+        let names = ByMark::from_fn(|mark| {
+            transcript.players[mark].as_deref().map_or_else(|| format!("Player {mark}"), printable)
+        });
+        let (engine, result) = (Cow::Borrowed(&transcript.game), transcript.result);
+        Some(Self { engine, turn: None, result, you: None, names, place: Place::Review(study) })
+    }
+
+    pub fn study(&self) -> Option<&'a Study> {
+        if let Place::Review(study) = self.place { Some(study) } else { None }
+    }
+
+    pub fn review(&self) -> Option<&'a Review> {
+        self.study()?.review()
+    }
+
+    /// In a game for points: the rating, and once the game is over what became of it.
+    pub fn rating(&self, mark: Mark) -> Option<String> {
+        let game = self.game()?;
+        let seat = game.players[mark].as_ref()?;
+        let before = seat.rating.map(|points| phrases::rating(points, seat.provisional));
+        game.ratings.map(|by| phrases::new_rating(by[mark])).or(before)
+    }
+
     pub fn visit(&self) -> Option<&'a Visit> {
         match self.place {
             Place::Online(visit, _) => Some(visit),
-            Place::Local(_) => None,
+            Place::Local(_) | Place::Review(_) => None,
         }
     }
 
@@ -70,8 +102,12 @@ impl<'a> Scene<'a> {
         self.visit()?.session.game()
     }
 
+    pub fn is_rated(&self) -> bool {
+        self.game().is_some_and(|game| game.rated)
+    }
+
     pub fn is_watched(&self) -> bool {
-        matches!(self.place, Place::Online(..)) && self.you.is_none()
+        !matches!(self.place, Place::Local(_)) && self.you.is_none()
     }
 
     /// Whether the next move is this keyboard's.
@@ -100,6 +136,7 @@ impl<'a> Scene<'a> {
                 let by = self.turn.filter(|_| table.is_draw_offered())?;
                 Some((format!("{by} offers a draw. Does {} agree?", by.other()), true))
             }
+            Place::Review(_) => None,
             Place::Online(_, game) => {
                 let theirs = self.offer_to_answer();
                 let offer = theirs.or(game.offers().first().copied())?;
@@ -114,6 +151,8 @@ impl<'a> Scene<'a> {
         let has_offered =
             |what| self.game().zip(self.you).is_some_and(|(g, you)| g.has_offer(what, you));
         match (action, self.place) {
+            (_, Place::Review(_)) => false,
+            (Action::Review, _) => !is_running && self.engine.moves().len() >= 2,
             (Action::Talk, place) => matches!(place, Place::Online(..)),
             _ if self.is_watched() => false,
             (Action::Accept | Action::Decline, _) => {
@@ -126,6 +165,7 @@ impl<'a> Scene<'a> {
             (Action::Undo, Place::Local(_)) => {
                 has_moved && (is_running || self.engine.status().is_over())
             }
+            (Action::Undo, _) if self.is_rated() => false,
             (Action::Undo, _) => is_running && has_moved && !has_offered(Proposal::Undo),
             (Action::Draw, Place::Local(table)) => {
                 is_running && table.computer().is_none() && !table.is_draw_offered()

@@ -13,9 +13,9 @@ fn play_now_seeks_ultimate_with_no_clock() {
 #[test]
 fn an_invitation_takes_a_typed_variant_and_the_chosen_clock_and_side() {
     let mut bench = Bench::in_lobby();
-    bench.press("jjjjj⏎9x2⏎");
+    bench.press("jjjjjj⏎9x2⏎");
     bench.sees("Not a variant");
-    bench.press("k4⏎↓→→→↓←");
+    bench.press("k4⏎↓→→→↓↓←");
     bench.click(bench.find("Invite a friend"));
     bench.welcome(json!([]));
     let create = bench.expect("create");
@@ -63,7 +63,7 @@ fn with_no_server_it_keeps_looking_and_the_computer_plays() {
     );
     bench.pass(3);
     assert_eq!((bench.dials, bench.app.deadline(bench.now)), (2, None));
-    bench.press("↑→→↑←↑↑↑↑⏎");
+    bench.press("↑→→↑←↑↑↑↑↑↑⏎");
     assert_eq!(bench.app.question().unwrap().0.get(), 5);
 }
 

@@ -5,12 +5,15 @@ mod local;
 mod online;
 #[cfg(unix)]
 mod panics;
+mod records;
+mod review;
 mod screens;
 
 use super::draw::{self, Palette};
+use super::jobs::{Finding, Job};
 use super::keys::{self, Targets};
 use super::state::{App, Chore, Effect, Event, Stage, Start};
-use crate::cli::{Cli, Task};
+use crate::cli::Cli;
 use crate::connection::{ConnectionError, Update};
 use crate::exit::Exit;
 use crate::phrases;
@@ -44,6 +47,7 @@ struct Bench {
     sent: Vec<Value>,
     last_id: Option<i64>,
     dials: usize,
+    job: Option<Job>,
     chores: Vec<Chore>,
     exit: Option<Result<(), Exit>>,
 }
@@ -52,11 +56,7 @@ impl Bench {
     fn run(arguments: &str) -> Self {
         let line = format!("ninefold --server localhost:9 {arguments}");
         let (task, options) = Cli::parse_from(line.split_whitespace()).into_task();
-        let start = match task {
-            Task::Local(table) => Start::Local(table),
-            Task::Online(goal) => Start::Online(goal),
-            _ => Start::Lobby,
-        };
+        let start = Start::try_from(task).ok().expect("the command has a screen");
         let now = Instant::now();
         let mut bench = Self {
             app: App::new(start, options, now),
@@ -66,6 +66,7 @@ impl Bench {
             sent: Vec::new(),
             last_id: None,
             dials: 0,
+            job: None,
             chores: Vec::new(),
             exit: None,
         };
@@ -110,6 +111,7 @@ impl Bench {
                     self.sent.push(serde_json::to_value(request).unwrap());
                     self.last_id = id.or(self.last_id);
                 }
+                Effect::Work(job) => self.job = job,
                 Effect::Dial => self.dials += 1,
                 Effect::Redial | Effect::HangUp => {}
                 Effect::Terminal(chore) => self.chores.push(chore),
@@ -163,6 +165,10 @@ impl Bench {
             "protocol": 1, "version": "0", "token": "t", "player": {"id": "1", "name": "ann"}, "rooms": rooms,
         });
         self.give(Event::Network(Ok(Update::Connected(serde_json::from_value(welcome).unwrap()))));
+    }
+
+    fn find_out(&mut self, finding: Finding) {
+        self.give(Event::Job(Ok(finding)));
     }
 
     fn lose_connection(&mut self) {

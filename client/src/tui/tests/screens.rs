@@ -57,7 +57,7 @@ fn screens() -> Vec<(&'static str, Bench)> {
         ("lobby_large", Bench::in_lobby().sized(120, 36)),
         ("lobby_narrow", pressed(Bench::in_lobby(), "↑").sized(40, 16)),
         ("lobby_no_server", no_server()),
-        ("typing_a_variant", pressed(no_server(), "↓↓↓↓↓⏎7x7")),
+        ("typing_a_variant", pressed(no_server(), "↓↓↓↓↓↓⏎7x7")),
         ("seeking", seeking()),
         ("invitation", inviting()),
         ("ultimate", online()),
@@ -73,6 +73,9 @@ fn screens() -> Vec<(&'static str, Bench)> {
         ("classic_won", local("classic", "a1,a2,b2,a3,c3")),
         ("gomoku", local("gomoku", "h8,h9,i8,g7")),
         ("ultimate5", local("ultimate5", "m13,k11")),
+        ("history", records::history()),
+        ("leaderboard", records::leaderboard()),
+        ("review", pressed(review::reviewed(), "↑")),
         ("largest_grid", local("26x26k5", "z26")),
     ]
 }

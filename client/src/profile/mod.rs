@@ -1,5 +1,11 @@
 //! A player's tokens on disk: one file for each `--name`, one token for each server.
 
+mod naming;
+#[cfg(test)]
+mod tests;
+
+pub use naming::Naming;
+
 use crate::address::Address;
 use etcetera::BaseStrategy;
 use ninefold::engine::Variant;
@@ -10,7 +16,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-const FORMAT_VERSION: u64 = 1;
+/// Version 2 added `names`. A profile with none is written as version 1, which older clients read.
+const FORMAT_VERSION: u64 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProfileError {
@@ -24,7 +31,7 @@ pub enum ProfileError {
     )]
     Damaged { path: PathBuf, line: usize },
     #[error(
-        "The profile {path} has format {version}, and this ninefold reads only format \
+        "The profile {path} has format {version}, and this ninefold reads up to format \
          {FORMAT_VERSION}. It was left as it is. Update ninefold, or pick another --name."
     )]
     Newer { path: PathBuf, version: u64 },
@@ -32,10 +39,13 @@ pub enum ProfileError {
     BotRunning(String),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Contents {
     version: u64,
     tokens: BTreeMap<String, String>,
+    /// For the servers on which the player's name is no longer the profile's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    names: BTreeMap<String, Naming>,
 }
 
 /// One player's identity on one server.
@@ -58,7 +68,7 @@ pub fn folder() -> Result<PathBuf, ProfileError> {
 impl Profile {
     /// Blocks while another process is getting this profile its first token from a server.
     pub fn open(folder: &Path, name: Option<&str>, server: &Address) -> Result<Self, ProfileError> {
-        Self::open_file(folder.join(file_name(name)), server)
+        Self::open_file(folder.join(file_name(name)), server.profile_key())
     }
 
     /// A bot is never the same player as a person, or as a bot for another variant. Only one
@@ -71,7 +81,7 @@ impl Profile {
     ) -> Result<Self, ProfileError> {
         let path =
             folder.join(format!("bot-{}-{}.json", escape(&variant.to_string()), escape(name)));
-        let mut profile = Self::open_file(path, server)?;
+        let mut profile = Self::open_file(path, server.profile_key())?;
         let server = BuildHasherDefault::<DefaultHasher>::default().hash_one(&profile.server);
         let lock = profile.lock_file(&format!("{server:x}.lock"));
         let lock = lock.map_err(|source| profile.io_error(source))?;
@@ -83,8 +93,7 @@ impl Profile {
         Ok(profile)
     }
 
-    fn open_file(path: PathBuf, server: &Address) -> Result<Self, ProfileError> {
-        let server = server.profile_key();
+    fn open_file(path: PathBuf, server: String) -> Result<Self, ProfileError> {
         let mut profile = Self { path, server, token: None, lock: None, bot_lock: None };
         profile.token = profile.read()?.tokens.remove(&profile.server);
         if profile.token.is_none() {
@@ -112,12 +121,22 @@ impl Profile {
         if self.token() == Some(token) {
             return Ok(());
         }
-        let _lock = self.lock.take().map_or_else(|| self.take_lock(), Ok)?;
-        let mut contents = self.read()?;
-        contents.tokens.insert(self.server.clone(), token.to_owned());
-        self.write(&contents).map_err(|source| self.io_error(source))?;
+        self.change(|contents, server| {
+            // A name that is left from a token which was removed belongs to someone else.
+            contents.names.remove(&server);
+            contents.tokens.insert(server, token.to_owned());
+        })?;
         self.token = Some(token.to_owned());
         Ok(())
+    }
+
+    /// `edit` is also given this server's key.
+    fn change(&mut self, edit: impl FnOnce(&mut Contents, String)) -> Result<(), ProfileError> {
+        let _lock = self.lock.take().map_or_else(|| self.take_lock(), Ok)?;
+        let mut contents = self.read()?;
+        edit(&mut contents, self.server.clone());
+        contents.version = if contents.names.is_empty() { 1 } else { FORMAT_VERSION };
+        self.write(&contents).map_err(|source| self.io_error(source))
     }
 
     fn read(&self) -> Result<Contents, ProfileError> {
@@ -128,7 +147,7 @@ impl Profile {
         let bytes = match fs::read(&self.path) {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Contents { version: FORMAT_VERSION, tokens: BTreeMap::new() });
+                return Ok(Contents::default());
             }
             Err(error) => return Err(self.io_error(error)),
         };
@@ -138,7 +157,9 @@ impl Profile {
             line: error.line(),
         };
         match serde_json::from_slice(&bytes).map_err(damaged)? {
-            Header { version: FORMAT_VERSION } => serde_json::from_slice(&bytes).map_err(damaged),
+            Header { version: 1..=FORMAT_VERSION } => {
+                serde_json::from_slice(&bytes).map_err(damaged)
+            }
             Header { version } => Err(ProfileError::Newer { path: self.path.clone(), version }),
         }
     }
@@ -191,93 +212,4 @@ fn escape(name: &str) -> String {
         _ => format!("%{:02x}", u32::from(c)),
     };
     name.to_lowercase().chars().map(escape).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn open(folder: &Path, name: &str, server: &str) -> Result<Profile, ProfileError> {
-        Profile::open(folder, Some(name), &server.parse().unwrap())
-    }
-
-    #[test]
-    fn opens_a_version_1_profile_and_adds_to_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let fixture = include_str!("../tests/data/profile-v1.json");
-        fs::write(folder.path().join("name-ann.json"), fixture).unwrap();
-        open(folder.path(), "ann", "new.example").unwrap().remember("third").unwrap();
-        for (server, token) in [
-            ("localhost", "first"),
-            ("wss://example.org/games/ws", "second"),
-            ("new.example", "third"),
-        ] {
-            assert_eq!(open(folder.path(), "Ann", server).unwrap().token(), Some(token));
-        }
-    }
-
-    #[test]
-    fn a_fresh_profile_is_locked_until_it_has_a_token() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut profile = open(folder.path(), "ann", "localhost").unwrap();
-        let lock = File::open(profile.path().with_extension("lock")).unwrap();
-        assert!(matches!(lock.try_lock(), Err(TryLockError::WouldBlock)));
-        profile.remember("secret").unwrap();
-        assert!(lock.try_lock().is_ok());
-    }
-
-    #[test]
-    fn a_bot_is_a_player_of_its_own_and_runs_once_on_a_server() {
-        let folder = tempfile::tempdir().unwrap();
-        open(folder.path(), "ann", "localhost").unwrap().remember("person").unwrap();
-        let bot = |variant: &str, server: &str| {
-            let (variant, server) = (variant.parse().unwrap(), server.parse().unwrap());
-            Profile::open_bot(folder.path(), "ann", variant, &server)
-        };
-        let mut first = bot("classic", "localhost").unwrap();
-        assert_eq!(first.token(), None);
-        first.remember("bot").unwrap();
-        assert!(matches!(bot("classic", "localhost"), Err(ProfileError::BotRunning(_))));
-        assert!(bot("gomoku", "localhost").is_ok() && bot("classic", "new.example").is_ok());
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn only_the_owner_can_read_a_profile() {
-        use std::os::unix::fs::PermissionsExt;
-        let folder = tempfile::tempdir().unwrap();
-        let mut profile = open(&folder.path().join("new"), "ann", "localhost").unwrap();
-        profile.remember("secret").unwrap();
-        let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
-        assert_eq!((mode(profile.path()), mode(profile.folder())), (0o600, 0o700));
-    }
-
-    #[test]
-    fn a_damaged_or_newer_profile_is_refused_and_left_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("name-ann.json");
-        for (text, complaint) in [
-            ("", "damaged"),
-            (r#"{"version":1,"tokens":"secret"}"#, "damaged"),
-            (r#"{"version":2,"keys":[]}"#, "has format 2"),
-        ] {
-            fs::write(&path, text).unwrap();
-            let message = open(folder.path(), "ann", "localhost").err().unwrap().to_string();
-            assert!(message.contains(complaint) && !message.contains("secret"), "{message}");
-            assert_eq!(fs::read_to_string(&path).unwrap(), text);
-        }
-    }
-
-    #[test]
-    fn odd_names_get_files_of_their_own_inside_the_folder() {
-        let folder = tempfile::tempdir().unwrap();
-        for name in
-            ["../up", "/", "%2f", "..", "a.b", "a.c", "C:\\con", "default", &"🙂".repeat(32)]
-        {
-            let mut profile = open(folder.path(), name, "localhost").unwrap();
-            assert_eq!((profile.token(), profile.folder()), (None, folder.path()), "{name}");
-            profile.remember("secret").unwrap();
-        }
-        assert!(!folder.path().join(file_name(None)).exists());
-    }
 }

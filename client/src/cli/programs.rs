@@ -1,0 +1,80 @@
+//! The arguments of the commands that serve programs.
+
+use super::{Task, VariantArg, usage_error};
+use crate::bot::{Brain, Program, Settings};
+use clap::{Args, value_parser};
+use ninefold::computer::{Computer, Level};
+use ninefold::engine::Shape;
+use std::time::Duration;
+
+#[derive(Args)]
+pub struct BotArgs {
+    #[command(flatten)]
+    game: VariantArg,
+    /// The computer's level, from 1 to 8
+    #[arg(long, default_value_t, conflicts_with = "exec")]
+    level: Level,
+    /// Run this CodinGame bot for ultimate in place of the computer, one process a game
+    #[arg(long, value_name = "CMD")]
+    exec: Option<String>,
+    /// How long that program may take over a move
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, requires = "exec")]
+    #[arg(value_parser = value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+    /// The most games to play at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=50))]
+    games: u8,
+    /// Also play bots that ask for the same
+    #[arg(long)]
+    meet_bots: bool,
+}
+
+impl BotArgs {
+    /// Exits as for any bad argument if the program cannot be used.
+    pub fn into_task(self, name: Option<String>) -> Task {
+        let settings = Settings {
+            variant: self.game.variant,
+            max_games: self.games.into(),
+            meets_bots: self.meet_bots,
+            grants_undos: self.exec.is_none(),
+        };
+        let Some(command) = self.exec else {
+            let name = name.unwrap_or_else(|| format!("Ninefold level {}", self.level.get()));
+            return Task::Bot { name, settings, brain: Brain::Computer(self.level) };
+        };
+        if !matches!(settings.variant.shape(), Shape::Ultimate { n: 3, k: 3, .. }) {
+            usage_error("--exec runs CodinGame bots, which play only ultimate and ultimate:count");
+        }
+        let mut words = shlex::split(&command).unwrap_or_default().into_iter();
+        let Some(path) = words.next() else {
+            usage_error("--exec takes a program and its arguments, with every quote closed")
+        };
+        let patience = Duration::from_secs(self.timeout);
+        let brain = Brain::Program(Program { path, arguments: words.collect(), patience });
+        Task::Bot { name: name.unwrap_or_else(|| "CodinGame bot".to_owned()), settings, brain }
+    }
+}
+
+#[derive(Args)]
+pub struct EngineArgs {
+    #[command(flatten)]
+    game: VariantArg,
+    /// From 1, for beginners, to 8
+    #[arg(long, default_value_t = Level::MAX)]
+    level: Level,
+    /// How many threads search
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// With one thread and node limits, the same seed gives the same moves [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl From<EngineArgs> for Task {
+    fn from(args: EngineArgs) -> Self {
+        let computer = Computer::new(args.level)
+            .with_threads(args.threads.into())
+            .with_seed(args.seed.unwrap_or_else(rand::random));
+        Task::Engine(args.game.variant, Box::new(computer))
+    }
+}

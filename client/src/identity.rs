@@ -1,0 +1,128 @@
+//! Being someone on a server: a new name, and carrying a player between devices. Each of the public
+//! tasks gives what to tell the user.
+
+use crate::cli::Options;
+use crate::connection::{Connection, ConnectionError, Update};
+use crate::exit::{Stop, TurnedAway};
+use crate::names::tagged;
+use crate::profile::{self, Naming, Profile, ProfileError};
+use crate::socket::{Socket, SocketError};
+use crate::{advice, phrases};
+use ninefold::protocol::{self, ErrorCode, Event, Hello, Identity, Request, Welcome, printable};
+use std::time::Duration;
+
+pub async fn rename(options: &Options, name: String) -> Result<String, Stop> {
+    let (mut connection, welcome) = greet(options).await?;
+    let Event::Renamed { player, .. } = ask(&mut connection, &Request::rename(name)).await? else {
+        return Err(Stop::NoAnswer);
+    };
+    connection.profile().note_rename(&player.name)?;
+    let now = format!("You are now {} on {}.", label(&player), options.address());
+    Ok(match &options.name {
+        Some(_) if welcome.player.name != player.name => format!(
+            "{now}\nYour --name stays as it is, since it picks the profile: {}",
+            options.command("play")
+        ),
+        _ => now,
+    })
+}
+
+/// Gets a code with which another device becomes this player.
+pub async fn offer_transfer(options: &Options) -> Result<String, Stop> {
+    let (mut connection, welcome) = greet(options).await?;
+    let answer = ask(&mut connection, &Request::Transfer).await?;
+    let Event::Transfer { code, expires_in_ms, .. } = answer else { return Err(Stop::NoAnswer) };
+    connection.profile().note_shared()?;
+    let (code, address) = (printable(&code), options.public_address(welcome.url.as_deref()));
+    let there = Options { server: Some(address.clone()), name: None };
+    Ok(format!(
+        "Code: {code}\n\
+         To be {} in a browser too, enter it on the page at {address}\n\
+         In another terminal: {}\n\
+         It works once, within {}. Whoever enters it becomes you, so keep it to yourself.",
+        label(&welcome.player),
+        there.command(&format!("transfer {code}")),
+        phrases::minutes(Duration::from_millis(expires_in_ms)),
+    ))
+}
+
+/// Makes this profile the player whom `code` stands for. Whoever it was before gets a profile of
+/// their own, since a token that is lost cannot be had again.
+pub async fn take_transfer(options: &Options, code: String) -> Result<String, Stop> {
+    let mut profile = open_profile(options).await?;
+    let before = match profile.token() {
+        Some(token) => Some(whose(options, token).await?),
+        None => None,
+    };
+    let mut hello = Hello::default();
+    hello.code = Some(code);
+    let Welcome { player, token, .. } = say_hello(options, hello).await?;
+    let mut text = format!("You are now {} on {}.", label(&player), options.address());
+    if let Some(before) = before.filter(|old| old.as_ref().is_none_or(|old| old.id != player.id)) {
+        let name = Some(profile.set_aside(options.name.as_deref())?);
+        let who = before.as_ref().map_or_else(|| "someone else".to_owned(), label);
+        text += &advice::set_aside(&who, &Options { name, ..options.clone() });
+    }
+    profile.replace(&token, Naming::Shared)?;
+    Ok(text)
+}
+
+/// Connects as the profile's player.
+pub async fn greet(options: &Options) -> Result<(Connection, Welcome), Stop> {
+    let profile = open_profile(options).await?;
+    let mut connection = Connection::new(options.address(), options.name.clone(), profile);
+    match connection.next().await? {
+        Update::Connected(welcome) => Ok((connection, welcome)),
+        Update::Lost(cause) => Err(ConnectionError::new(options.address(), cause).into()),
+        Update::Event(_) => Err(Stop::NoAnswer),
+    }
+}
+
+pub async fn open_profile(options: &Options) -> Result<Profile, ProfileError> {
+    let (server, name) = (options.address(), options.name.clone());
+    let open = move || Profile::open(&profile::folder()?, name.as_deref(), &server);
+    tokio::task::spawn_blocking(open).await.expect("opening a profile does not panic")
+}
+
+/// Sends one request, hangs up and gives the event that answered it.
+async fn ask(connection: &mut Connection, request: &Request) -> Result<Event, Stop> {
+    connection.send(request, Some(1)).await;
+    let answer = loop {
+        match connection.next().await? {
+            Update::Event(Event::Error(refusal)) => break Err(TurnedAway::Refused(refusal).into()),
+            Update::Event(event @ (Event::Renamed { .. } | Event::Transfer { .. })) => {
+                break Ok(event);
+            }
+            Update::Event(Event::Ok { .. }) | Update::Lost(_) => break Err(Stop::NoAnswer),
+            _ => {}
+        }
+    };
+    connection.hang_up().await;
+    answer
+}
+
+/// `None` if the server does not accept the token.
+async fn whose(options: &Options, token: &str) -> Result<Option<Identity>, Stop> {
+    let mut hello = Hello::default();
+    hello.token = Some(token.to_owned());
+    match say_hello(options, hello).await {
+        Err(stop) if stop.refusal() == Some(ErrorCode::BadToken) => Ok(None),
+        welcome => Ok(Some(welcome?.player)),
+    }
+}
+
+async fn say_hello(options: &Options, mut hello: Hello) -> Result<Welcome, Stop> {
+    hello.protocol = Some(protocol::VERSION);
+    match Socket::open(&options.address(), hello).await {
+        Ok((socket, welcome)) => {
+            socket.close().await;
+            Ok(welcome)
+        }
+        Err(SocketError::Refused(refusal)) => Err(TurnedAway::Refused(refusal).into()),
+        Err(cause) => Err(ConnectionError::new(options.address(), cause).into()),
+    }
+}
+
+fn label(player: &Identity) -> String {
+    tagged(&player.id, &player.name)
+}

@@ -1,0 +1,128 @@
+//! A player's history and the leaderboards: getting them, and their words in both interfaces.
+
+use crate::api::Api;
+use crate::cli::Options;
+use crate::exit::Stop;
+use crate::names::tagged;
+use crate::{identity, phrases};
+use ninefold::engine::Variant;
+use ninefold::protocol::{ErrorCode, Leader, Outcome, PastGame, Reason, Standing, rated_variants};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+pub const NO_GAMES: &str = "No finished games yet.";
+pub const NO_LEADERS: &str = "Nobody has an established rating yet.";
+
+/// One page of a player's games.
+pub struct History {
+    pub id: String,
+    /// With its tag.
+    pub name: String,
+    pub ratings: Vec<Standing>,
+    pub games: Vec<PastGame>,
+    pub next: Option<String>,
+    /// When it was fetched, since the Unix epoch.
+    pub now_ms: u64,
+}
+
+/// With no `player`, the profile's own.
+pub async fn history(
+    options: &Options,
+    player: Option<&str>,
+    before: Option<&str>,
+) -> Result<History, Stop> {
+    let (id, token, own_name) = match player {
+        Some(id) => {
+            let token = identity::open_profile(options).await?.token().map(str::to_owned);
+            (id.to_owned(), token, None)
+        }
+        None => {
+            let (mut connection, welcome) = identity::greet(options).await?;
+            connection.hang_up().await;
+            (welcome.player.id, Some(welcome.token), Some(welcome.player.name))
+        }
+    };
+    let page = Api::new(options.address()).player(&id, before, token.as_deref()).await;
+    let (name, ratings, games, next) = match (page, own_name) {
+        // The server knows a player only from their first seat.
+        (Err(stop), Some(name)) if stop.refusal() == Some(ErrorCode::NoSuchPlayer) => {
+            (name, Vec::new(), Vec::new(), None)
+        }
+        (page, _) => page.map(|page| (page.name, page.ratings, page.games, page.next))?,
+    };
+    let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    let now_ms = since_epoch.as_millis() as u64;
+    Ok(History { name: tagged(&id, &name), id, ratings, games, next, now_ms })
+}
+
+pub fn is_rated(variant: Variant) -> bool {
+    rated_variants().any(|rated| rated == variant)
+}
+
+pub fn only_rated_variants() -> String {
+    let names: Vec<_> = rated_variants().map(|variant| variant.to_string()).collect();
+    format!("Only these have ratings: {}.", names.join(", "))
+}
+
+pub fn standing(standing: &Standing) -> String {
+    let rating = phrases::rating(standing.rating, standing.provisional);
+    let note = if standing.provisional { ", provisional" } else { "" };
+    format!("{} {rating} after {}{note}", standing.variant, games(standing.games))
+}
+
+/// A game as its player sees it, in the columns of a table.
+pub struct GameRow {
+    pub verdict: &'static str,
+    pub opponent: String,
+    /// The variant, and whatever else was out of the ordinary.
+    pub about: String,
+    /// The rating after it, with the change.
+    pub rating: String,
+    pub age: String,
+}
+
+impl GameRow {
+    pub fn new(game: &PastGame, now_ms: u64) -> Self {
+        let seat = &game.players[game.side.other()];
+        let verdict = match game.result {
+            Outcome::Draw => "Drew",
+            won if won == Outcome::won_by(game.side) => "Won",
+            _ => "Lost",
+        };
+        let how = match game.reason {
+            Reason::Resignation => ", resigned",
+            Reason::Timeout => ", on time",
+            Reason::Abandoned => ", abandoned",
+            _ => "",
+        };
+        let unlisted = if game.unlisted { ", unlisted" } else { "" };
+        Self {
+            verdict,
+            opponent: match seat.computer {
+                Some(level) => format!("computer level {level}"),
+                None => phrases::called(seat, tagged(&seat.id, &seat.name)),
+            },
+            about: format!("{} as {}{how}{unlisted}", game.variant, game.side),
+            rating: game.ratings.map(|by| phrases::new_rating(by[game.side])).unwrap_or_default(),
+            age: age(now_ms.saturating_sub(game.ended_ms) / 1_000),
+        }
+    }
+}
+
+pub fn leader(place: usize, leader: &Leader) -> String {
+    format!("{place:>2}. {:>4}  {}", leader.rating, tagged(&leader.id, &leader.name))
+}
+
+pub fn games(count: u32) -> String {
+    phrases::counted(count as usize, "game")
+}
+
+/// Unlike a date, it needs no time zone.
+fn age(seconds: u64) -> String {
+    let units = [(365 * 86_400, "year"), (86_400, "day"), (3_600, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(length, _)| seconds >= length) {
+        Some((length, unit)) => {
+            format!("{} ago", phrases::counted((seconds / length) as usize, unit))
+        }
+        None => "just now".to_owned(),
+    }
+}

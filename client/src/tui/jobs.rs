@@ -1,0 +1,91 @@
+//! Work that a screen waits for, on a task of its own.
+
+use crate::api::Api;
+use crate::cli::Options;
+use crate::exit::Stop;
+use crate::identity;
+use crate::records::{self, History};
+use crate::study::Source;
+use ninefold::engine::Variant;
+use ninefold::protocol::{Leaderboard, ReviewProgress};
+use ninefold::review::Review;
+use ninefold::transcript::Transcript;
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Job {
+    History {
+        player: Option<String>,
+        before: Option<String>,
+    },
+    Leaderboard(Variant),
+    Review(Source),
+    Rename(String),
+    /// Takes a code, or with none asks for one.
+    Transfer(Option<String>),
+}
+
+pub enum Finding {
+    History(History),
+    Leaderboard(Leaderboard),
+    Game(Box<Transcript>),
+    Progress(ReviewProgress),
+    Review(Review),
+    /// What came of a rename or a transfer.
+    Identity(String),
+}
+
+/// A failure is the last report of its job.
+pub type Report = Result<Finding, Stop>;
+
+/// Runs one job at a time. Nothing from an earlier one reaches the next screen.
+#[derive(Default)]
+pub struct Jobs(Option<(JoinSet<()>, mpsc::UnboundedReceiver<Report>)>);
+
+impl Jobs {
+    pub fn start(&mut self, job: Option<Job>, options: &Options) {
+        self.0 = job.map(|job| {
+            let (mut task, options) = (JoinSet::new(), options.clone());
+            let (sender, reports) = mpsc::unbounded_channel();
+            task.spawn(async move {
+                // The receiver goes only when this task is aborted.
+                let tell = |report| drop(sender.send(report));
+                tell(run(job, &options, |finding| tell(Ok(finding))).await);
+            });
+            (task, reports)
+        });
+    }
+
+    /// Cancel-safe.
+    pub async fn next(&mut self) -> Report {
+        if let Some((_, reports)) = &mut self.0
+            && let Some(report) = reports.recv().await
+        {
+            return report;
+        }
+        std::future::pending().await
+    }
+}
+
+async fn run(job: Job, options: &Options, tell: impl Fn(Finding)) -> Report {
+    Ok(match job {
+        Job::History { player, before } => {
+            Finding::History(records::history(options, player.as_deref(), before.as_deref()).await?)
+        }
+        Job::Leaderboard(variant) => {
+            Finding::Leaderboard(Api::new(options.address()).leaderboard(variant).await?)
+        }
+        Job::Review(source) => {
+            let transcript = source.transcript(options).await?;
+            tell(Finding::Game(Box::new(transcript.clone())));
+            let on_progress = |progress| tell(Finding::Progress(progress));
+            Finding::Review(source.review(options, &transcript.game, on_progress).await?)
+        }
+        Job::Rename(name) => Finding::Identity(identity::rename(options, name).await?),
+        Job::Transfer(None) => Finding::Identity(identity::offer_transfer(options).await?),
+        Job::Transfer(Some(code)) => {
+            Finding::Identity(identity::take_transfer(options, code).await?)
+        }
+    })
+}

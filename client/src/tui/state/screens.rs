@@ -1,0 +1,97 @@
+//! Going from screen to screen, and back.
+
+use super::{App, Effect, Link, Records, Study, Visit};
+use crate::cli::Task;
+use crate::session::Goal;
+use crate::study::Source;
+use crate::table::Table;
+use crate::tui::command::Tab;
+use std::time::Instant;
+
+/// The first screen.
+pub enum Start {
+    Lobby,
+    Local(Box<Table>),
+    Online(Goal),
+    Records(Tab, Option<String>),
+    Review(Source),
+}
+
+/// Gives back a task that has no screen.
+impl TryFrom<Task> for Start {
+    type Error = Task;
+
+    fn try_from(task: Task) -> Result<Self, Task> {
+        Ok(match task {
+            Task::Lobby => Start::Lobby,
+            Task::Local(table) => Start::Local(table),
+            Task::Online(goal) => Start::Online(goal),
+            Task::History { player, before: None } => Start::Records(Tab::Games, player),
+            Task::Leaderboard(variant) => Start::Records(Tab::Leaders(variant), None),
+            Task::Review(source) => Start::Review(source),
+            task => return Err(task),
+        })
+    }
+}
+
+impl Start {
+    pub(super) fn into_screen(self, now: Instant) -> Screen {
+        match self {
+            Start::Lobby => Screen::Lobby,
+            Start::Local(table) => Screen::Local(table),
+            Start::Online(goal) => Screen::Online(Visit::first(goal, now)),
+            Start::Records(tab, player) => Screen::Records(Records::first(tab, player)),
+            Start::Review(source) => Screen::Review(Study::first(source)),
+        }
+    }
+}
+
+pub(super) enum Screen {
+    Lobby,
+    Local(Box<Table>),
+    Online(Box<Visit>),
+    Records(Box<Records>),
+    Review(Box<Study>),
+}
+
+impl App {
+    /// What Esc leads to, in a word.
+    pub fn way_back(&self) -> &'static str {
+        if self.trail.is_empty() { "lobby" } else { "back" }
+    }
+
+    /// Gives the screen that was there.
+    fn replace_screen(&mut self, screen: Screen) -> Screen {
+        self.parting = self.farewell();
+        let left = std::mem::replace(&mut self.screen, screen);
+        (self.overlay, self.remark, self.seen) = (None, None, None);
+        self.lobby.listing = None;
+        let (link, effect) = match self.screen {
+            Screen::Lobby | Screen::Online(_) => (Link::Connecting, Effect::Dial),
+            _ => (Link::Unneeded, Effect::HangUp),
+        };
+        self.link = link;
+        let job = match &mut self.screen {
+            Screen::Records(records) => records.resume(),
+            Screen::Review(study) => study.wanted(),
+            _ => None,
+        };
+        self.effects.extend([effect, Effect::Work(job)]);
+        left
+    }
+
+    pub(super) fn open(&mut self, screen: Screen) {
+        self.replace_screen(screen);
+    }
+
+    /// Opens a screen from which Esc returns to this one.
+    pub(super) fn descend(&mut self, screen: Screen) {
+        let left = self.replace_screen(screen);
+        self.trail.push(left);
+    }
+
+    pub(super) fn go_back(&mut self) {
+        let screen = self.trail.pop().unwrap_or(Screen::Lobby);
+        self.open(screen);
+    }
+}

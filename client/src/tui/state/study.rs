@@ -1,0 +1,116 @@
+//! A game being reviewed. Its moves can be stepped through before the review is there.
+
+use super::{App, Effect, Overlay, Screen};
+use crate::exit::Stop;
+use crate::study::Source;
+use crate::table::Table;
+use crate::tui::command::{Command, Direction};
+use crate::tui::jobs::{Finding, Job};
+use ninefold::protocol::ReviewProgress;
+use ninefold::review::Review;
+use ninefold::transcript::Transcript;
+use std::time::Instant;
+
+pub struct Study {
+    pub source: Source,
+    pub transcript: Option<Box<Transcript>>,
+    pub opinion: Opinion,
+    /// The plies shown when a line was tried from here, unless all were.
+    pub(super) left_at: Option<usize>,
+    /// The command line asked for it, so if there is no such game the program ends.
+    is_errand: bool,
+}
+
+pub enum Opinion {
+    Awaited(Option<ReviewProgress>),
+    Failed(String),
+    Given(Review),
+}
+
+impl Study {
+    pub(super) fn new(source: Source) -> Box<Self> {
+        let opinion = Opinion::Awaited(None);
+        Box::new(Self { source, transcript: None, opinion, left_at: None, is_errand: false })
+    }
+
+    pub(super) fn first(source: Source) -> Box<Self> {
+        Box::new(Self { is_errand: true, ..*Self::new(source) })
+    }
+
+    pub fn review(&self) -> Option<&Review> {
+        if let Opinion::Given(review) = &self.opinion { Some(review) } else { None }
+    }
+
+    pub(super) fn wanted(&self) -> Option<Job> {
+        self.review().is_none().then(|| Job::Review(self.source.clone()))
+    }
+}
+
+impl App {
+    pub(super) fn obey_in_review(&mut self, command: Command, now: Instant) {
+        let Screen::Review(study) = &mut self.screen else { return };
+        let Some(mut game) = study.transcript.as_ref().map(|known| known.game.clone()) else {
+            if command == Command::Back {
+                self.go_back();
+            }
+            return;
+        };
+        let shown = self.cursor.reviewed.unwrap_or(game.moves().len());
+        match command {
+            Command::Column(_, Some(direction)) => self.obey_in_review(Command::Go(direction), now),
+            Command::Go(direction @ (Direction::Left | Direction::Right)) => {
+                self.obey_in_game(Command::Step(direction.delta().1), now);
+            }
+            Command::Go(direction) => {
+                let Some(review) = study.review() else { return };
+                let mut faults =
+                    (1..=review.moves.len()).filter(|ply| review.moves[ply - 1].fault.is_some());
+                match direction {
+                    Direction::Up => {
+                        faults.rfind(|&ply| ply < shown).ok_or("There is no earlier fault.")
+                    }
+                    _ => faults.find(|&ply| ply > shown).ok_or("There is no later fault."),
+                }
+                .map(|ply| self.cursor.review(ply, &game))
+                .unwrap_or_else(|none| self.tell(none));
+            }
+            Command::Enter => {
+                study.left_at = self.cursor.reviewed;
+                // To try something else, the move on show must not have been played.
+                let is_fault = shown
+                    .checked_sub(1)
+                    .zip(study.review())
+                    .is_some_and(|(last, review)| review.moves[last].fault.is_some());
+                while game.moves().len() + usize::from(is_fault) > shown || game.status().is_over()
+                {
+                    game.undo();
+                }
+                self.descend(Screen::Local(Box::new(Table::new(game, None))));
+                self.tell("Play on for both sides. Esc returns to the review.");
+            }
+            Command::Back => self.go_back(),
+            Command::Step(_) | Command::Review(_) | Command::Scroll(_) => {
+                self.obey_in_game(command, now)
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn hear_in_review(&mut self, report: Result<Finding, Stop>) {
+        let Screen::Review(study) = &mut self.screen else { return };
+        match report {
+            Ok(Finding::Game(transcript)) => study.transcript = Some(transcript),
+            Ok(Finding::Progress(progress)) => study.opinion = Opinion::Awaited(Some(progress)),
+            Ok(Finding::Review(review)) => study.opinion = Opinion::Given(review),
+            Ok(_) => {}
+            Err(stop) if study.transcript.is_some() => {
+                study.opinion = Opinion::Failed(stop.to_string())
+            }
+            Err(stop) if study.is_errand => self.effects.push(Effect::Exit(Err(stop.into()))),
+            Err(stop) => {
+                self.go_back();
+                self.overlay = Some(Overlay::Message(stop.to_string()));
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+use crate::mock::{Mock, ROOM, room};
+use serde_json::{Value, json};
+use std::fs;
+
+fn resigned() -> Value {
+    room(json!({"status": "over", "moves": [[0, 0]], "result": "x", "reason": "resignation"}))
+}
+
+fn save(mock: &Mock, bytes: impl AsRef<[u8]>) -> String {
+    let path = mock.config.path().join("game.txt");
+    fs::write(&path, bytes).unwrap();
+    path.to_str().unwrap().to_owned()
+}
+
+#[tokio::test]
+async fn a_file_that_powershell_saved_is_reviewed_with_no_server() {
+    let mock = Mock::new().await;
+    let text = "\u{feff}Variant: classic\r\nO: Zoë\r\n1. A1 B1\r\n2. B2 C3\r\n3. A3 A2\r\n4. C1";
+    let file = save(&mock, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let ending = mock.client(&["review", &file]).end().await;
+    ending.assert_says("\n  1. X a1    50% [##########..........]\n");
+    ending.assert_says(
+        "  2. O b1   100% [####################] Blunder: better was b2. It is a proven win for X.",
+    );
+    ending.assert_says("O (Zoë): 1 blunder, 0 mistakes.\nProven win for X after move 2.");
+    assert!(
+        ending.stderr.contains("Reviewing [##########..........] 4 of 8\n"),
+        "{}",
+        ending.stderr
+    );
+    ending.assert_result("X wins: 3 in a row (c1, b2, a3).");
+}
+
+#[tokio::test]
+async fn an_exported_game_is_played_on_from_its_file() {
+    let mock = Mock::new().await;
+    let client = mock.client(&["export", ROOM]);
+    mock.answer("200 OK", resigned()).await;
+    let file = save(&mock, client.end().await.stdout);
+    let mut client = mock.client(&["local", &file, "--moves", "a2"]);
+    client.pipe("b1\nb2\nc1\n").await;
+    client.end().await.assert_result("X wins: 3 in a row (a1, b1, c1).");
+}
+
+#[tokio::test]
+async fn a_bad_file_is_refused_with_its_line() {
+    let mock = Mock::new().await;
+    let file = save(&mock, "e5\n\ne5\n");
+    for command in ["review", "local"] {
+        let ending = mock.client(&[command, &file]).end().await;
+        ending.assert_failure(2, "line 3: O cannot play e5: that cell is taken");
+        mock.client(&[command, "missing.txt"]).end().await.assert_failure(2, "o such file");
+    }
+}
+
+#[tokio::test]
+async fn the_servers_review_is_waited_for_and_must_be_of_this_game() {
+    let mock = Mock::new().await;
+    let review = |at| {
+        let positions = json!([{"chances": 0.5}, {"chances": 0.25}]);
+        json!({"variant": "classic", "positions": positions, "moves": [{"mark": "x", "at": at}]})
+    };
+    let client = mock.client(&["review", ROOM]);
+    mock.answer("200 OK", resigned()).await;
+    mock.answer("202 Accepted", json!({"done": 0, "total": 2})).await;
+    let head = mock.answer("200 OK", review([0, 0])).await;
+    assert!(head.starts_with("get /api/games/7gq4m2kd/review "), "{head}");
+    client.end().await.assert_says("  1. X a1    25% [#####...............]\n");
+
+    let client = mock.client(&["review", ROOM]);
+    mock.answer("200 OK", resigned()).await;
+    mock.answer("200 OK", review([1, 1])).await;
+    client.end().await.assert_failure(1, "a review of other moves");
+}
