@@ -35,15 +35,16 @@ macro_rules! embed {
 static ASSETS: LazyLock<HashMap<&str, Asset>> = LazyLock::new(|| {
     HashMap::from(embed! {
         SVG, "": "icon.svg";
-        "text/css; charset=utf-8", "": "board.css" "page.css";
+        "text/css; charset=utf-8", "": "board.css" "page.css" "records.css";
         "text/javascript; charset=utf-8", "js/":
-            "board.js" "connection.js" "dom.js" "game.js" "invitation.js" "lobby.js" "main.js"
-            "panel.js" "room.js" "rules.js" "storage.js" "words.js";
+            "api.js" "board.js" "chart.js" "connection.js" "dom.js" "game.js" "identity.js"
+            "invitation.js" "leaderboard.js" "lobby.js" "main.js" "names.js" "panel.js" "player.js"
+            "review.js" "room.js" "rules.js" "storage.js" "study.js" "words.js";
     })
 });
 
 static FRONT_PAGE: LazyLock<Asset> = LazyLock::new(|| page("./"));
-static ROOM_PAGE: LazyLock<Asset> = LazyLock::new(|| page("../"));
+static INNER_PAGE: LazyLock<Asset> = LazyLock::new(|| page("../"));
 
 /// Every address in the page is relative, so that a proxy may put it under any sub-path.
 fn page(root: &str) -> Asset {
@@ -104,6 +105,8 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .route("/", get(async |request: HeaderMap| FRONT_PAGE.serve(&request)))
         .route("/r/{room}", get(room))
         .route("/r/{room}/", get(async |Path(typed): Path<String>| tidy_link("../", &typed)))
+        .route("/p/{id}", get(player))
+        .route("/p/{id}/", get(async |Path(typed): Path<String>| tidy_player_link("../", &typed)))
         .route("/assets/{name}", get(asset))
         .route("/qr.svg", get(qr_code))
 }
@@ -111,7 +114,7 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 /// Serving the page takes no seat: only its script, over the WebSocket, can.
 async fn room(Path(typed): Path<String>, request: HeaderMap) -> Response {
     if typed.parse::<RoomCode>().is_ok() {
-        ROOM_PAGE.serve(&request)
+        INNER_PAGE.serve(&request)
     } else {
         tidy_link("./", &typed)
     }
@@ -125,6 +128,24 @@ fn tidy_link(folder: &str, typed: &str) -> Response {
             (StatusCode::NOT_FOUND, format!("That is not a game's link: {why}.\n")).into_response()
         }
     }
+}
+
+async fn player(Path(typed): Path<String>, request: HeaderMap) -> Response {
+    if is_player_id(&typed) { INNER_PAGE.serve(&request) } else { tidy_player_link("./", &typed) }
+}
+
+fn tidy_player_link(folder: &str, typed: &str) -> Response {
+    let id = typed.trim_end_matches(|c: char| c.is_ascii_punctuation());
+    if is_player_id(id) {
+        Redirect::to(&format!("{folder}{id}")).into_response()
+    } else {
+        let why = "That is not a player's link: an id is 32 hexadecimal digits.\n";
+        (StatusCode::NOT_FOUND, why).into_response()
+    }
+}
+
+fn is_player_id(text: &str) -> bool {
+    text.len() == 32 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 async fn asset(Path(name): Path<String>, request: HeaderMap) -> Result<Response, StatusCode> {
@@ -154,7 +175,7 @@ mod tests {
 
     #[test]
     fn the_whole_page_is_under_60_kb_compressed() {
-        let bytes: usize = ASSETS.values().chain([&*ROOM_PAGE]).map(|a| a.gzipped.len()).sum();
+        let bytes: usize = ASSETS.values().chain([&*INNER_PAGE]).map(|a| a.gzipped.len()).sum();
         assert!(bytes < 60_000, "{bytes} bytes");
     }
 }

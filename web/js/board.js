@@ -1,7 +1,7 @@
 // Draws a position of any variant, and turns the pointer, taps and keys into moves.
 
 import { glyph, make, refill, svg } from "./dom.js";
-import { gridSize, isLegal, isPlayable, other, replay, transpose } from "./rules.js";
+import { gridSize, isLegal, isPlayable, markOf, other, replay, transpose } from "./rules.js";
 import { recall } from "./storage.js";
 import * as words from "./words.js";
 
@@ -17,6 +17,7 @@ import * as words from "./words.js";
  * @property {Mark | null} [you]
  * @property {boolean} [past]
  * @property {At[] | number[]} [line]
+ * @property {At} [better] What the last move should have been.
  */
 
 /** @type {Record<string, At>} */
@@ -201,14 +202,17 @@ export class Board {
     const [cell, mark] = [this.#cell(at), position.cells[at[0]][at[1]]];
     const [open, last] = [yours && isLegal(position, at), same(moves.at(-1), at)];
     const ghost = open && same(this.#pointed, at);
-    const drawn = ghost ? `${turn} ghost` : mark && `${mark} ${mark === you ? "" : "theirs"}`;
+    const better = same(scene.better, at);
+    let drawn = mark && `${mark} ${mark === you ? "" : "theirs"}`;
+    if (ghost || better) drawn = `${ghost ? turn : markOf(moves.length - 1)} ghost`;
     refill(cell, drawn, () => (drawn ? [glyph(drawn)] : []));
-    cell.className = `cell ${open ? "open" : ""} ${last ? "last" : ""}`;
+    cell.className = `cell ${open ? "open" : ""} ${last ? "last" : ""} ${better ? "better" : ""}`;
     cell.ariaDisabled = `${!open}`;
     const facts = [
       cell.dataset.square,
       mark ? words.letter(mark) : "empty",
       last && "last move",
+      better && "the better move",
       open && this.#sends(scene, at),
     ];
     cell.ariaLabel = facts.filter(Boolean).join(", ");

@@ -1,6 +1,8 @@
 // A connection that outlives its sockets: it comes back by itself, as the same player.
 
-import { ROOT, identityArea, recall, remember } from "./storage.js";
+import { OFFLINE } from "./api.js";
+import { isNameless } from "./names.js";
+import { ROOT, identityArea, recall, remember, rememberName } from "./storage.js";
 
 /** @import { Message, Refusal, Request, Welcome } from "./protocol.js" */
 
@@ -10,9 +12,6 @@ const ANSWER_WITHIN_MS = 8_000;
 const ANSWER_ON_WAKING_MS = 2_000;
 /** Well inside the time for which clocks stand after a restart. */
 const LONGEST_WAIT_MS = 4_000;
-
-/** @type {Refusal} */
-const OFFLINE = { type: "error", code: "offline", message: "There is no connection to the server just now." };
 
 export class Connection {
   /** @type {Welcome | null} The present socket's, once it has one. */
@@ -41,18 +40,19 @@ export class Connection {
     };
     document.addEventListener("visibilitychange", wake);
     window.addEventListener("online", wake);
+    // Another tab may have become someone else, or changed the name.
+    window.addEventListener("storage", () => {
+      const token = recall("token", identityArea());
+      if (this.welcome && token && token !== this.welcome.token) this.dial();
+      else this.#useChosenName();
+    });
   }
 
   /** Opens a new socket, in place of any other. That leaves every room, and ends a seek. */
   dial() {
     this.#hangUp();
-    const url = new URL("ws", ROOT);
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = (this.#socket = new WebSocket(url));
-    socket.onopen = () => {
-      const [token, name] = ["token", "name"].map((key) => recall(key, identityArea()) || null);
-      socket.send(JSON.stringify({ type: "hello", protocol: 1, token, name }));
-    };
+    // A name in a `hello` would undo a rename that was made on another device.
+    const socket = (this.#socket = openSocket(() => ({ token: recall("token", identityArea()) || null })));
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#retry();
     this.#after(ANSWER_WITHIN_MS, () => this.#retry());
@@ -80,6 +80,7 @@ export class Connection {
       this.#waiting.get(message.id)?.(message.type === "error" ? message : null);
       this.#waiting.delete(message.id);
     } else {
+      if (message.type === "renamed") this.welcome.player = message.player;
       this.#onMessage(message);
     }
   }
@@ -93,13 +94,21 @@ export class Connection {
       remember("token", message.token, area);
       this.welcome = message;
       this.#failures = 0;
+      // The server keeps no name for a player who has yet to take a seat.
+      if (isNameless(message.player)) this.#useChosenName();
+      else rememberName(message.player.name);
       return this.#onMessage(message);
     }
-    if (message.type === "error" && ["bad_name", "bad_token"].includes(message.code)) {
-      remember(message.code.replace("bad_", ""), "", area);
+    if (message.type === "error" && message.code === "bad_token") {
+      remember("token", "", area);
       this.#onMessage(message);
     }
     this.#retry();
+  }
+
+  #useChosenName() {
+    const name = recall("name", identityArea());
+    if (name && name !== this.welcome?.player.name) this.ask({ type: "rename", name });
   }
 
   /** @param {number} patience */
@@ -134,4 +143,27 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, wait);
   }
+}
+
+/**
+ * Trades a transfer code for a token. It has a socket of its own, so a wrong code disturbs nothing.
+ * @param {string} code
+ * @returns {Promise<Welcome | Refusal>}
+ */
+export function redeem(code) {
+  const socket = openSocket(() => ({ code }));
+  return new Promise((resolve) => {
+    socket.onmessage = ({ data }) => resolve(JSON.parse(data));
+    socket.onclose = () => resolve(OFFLINE);
+    setTimeout(() => resolve(OFFLINE), ANSWER_WITHIN_MS);
+  }).finally(() => socket.close());
+}
+
+/** @param {() => object} credentials Read at the last moment, when another tab may have got some. */
+function openSocket(credentials) {
+  const url = new URL("ws", ROOT);
+  url.protocol = url.protocol.replace("http", "ws");
+  const socket = new WebSocket(url);
+  socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, ...credentials() }));
+  return socket;
 }

@@ -61,15 +61,17 @@ export function refill(element, source, build) {
 }
 
 /**
- * Focus that is lost sends a keyboard back to the top of the page. It goes to the same button if
+ * Focus that is lost sends a keyboard back to the top of the page. It goes to the same control if
  * that is still there, and otherwise to the screen's heading.
  * @param {Element} element
  * @param {Element} old
  */
 function refocus(element, old) {
-  /** @type {(button: Element) => string | null} */
-  const name = (button) => button.ariaLabel ?? button.textContent;
-  const twin = [...element.querySelectorAll("button")].find((button) => name(button) === name(old));
+  /** @type {(control: Element) => string | null} */
+  const name = (control) => control.ariaLabel ?? control.textContent;
+  const twin = [...element.querySelectorAll("a"), ...element.querySelectorAll("button")].find(
+    (control) => name(control) === name(old),
+  );
   (twin ?? element.closest("main > div")?.querySelector("h1"))?.focus({ preventScroll: true });
 }
 
@@ -121,4 +123,26 @@ export function announce(text) {
   const announcer = byId("announcer");
   announcer.append(make("span", {}, `${text} `));
   if (announcer.childElementCount > 3) announcer.firstElementChild?.remove();
+}
+
+/**
+ * @param {string} id The button's.
+ * @param {HTMLInputElement} field
+ */
+export function copyOnClick(id, field) {
+  field.onfocus = () => field.select();
+  setText(id, "Copy");
+  byId(id).onclick = async () => setText(id, (await copy(field)) ? "Copied" : "Copy it by hand");
+}
+
+/** @param {HTMLInputElement} field */
+async function copy(field) {
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    // Over plain HTTP there is no `navigator.clipboard`.
+    field.select();
+    return document.execCommand("copy");
+  }
 }

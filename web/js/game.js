@@ -1,6 +1,7 @@
 // One game as the server has told it: a snapshot, kept up to date by events.
 
 import { other, replay } from "./rules.js";
+import { TENTHS_UNDER_MS } from "./words.js";
 
 /** @import { Claims, Mark, Proposal, Room, RoomNews, Times } from "./protocol.js" */
 
@@ -34,8 +35,8 @@ export class Game {
         return this.#setTimes(news, now);
       }
       case "ended": {
-        const { result, reason, line, time_ms } = news;
-        Object.assign(room, { status: "over", turn: null, offers: [], result, reason, line });
+        const { result, reason, line, ratings, time_ms } = news;
+        Object.assign(room, { status: "over", turn: null, offers: [], result, reason, line, ratings });
         return this.#setTimes({ time_ms }, now);
       }
       case "offered":
@@ -62,16 +63,10 @@ export class Game {
     return status === "playing" && you !== null && you === turn;
   }
 
-  /**
-   * The position after so many moves. For the latest, the server's word replaces the page's rules.
-   * @param {number} plies
-   */
-  positionAt(plies) {
+  /** The server's word on the boards replaces the page's rules. */
+  get position() {
     const { shape, moves, boards, next_board } = this.room;
-    const position = replay(shape, moves.slice(0, plies));
-    return plies < moves.length
-      ? position
-      : { ...position, boards: boards ?? "", nextBoard: next_board ?? null };
+    return { ...replay(shape, moves), boards: boards ?? "", nextBoard: next_board ?? null };
   }
 
   /** @param {Proposal} what */
@@ -97,6 +92,19 @@ export class Game {
   /** @param {number} now */
   claimIn(now) {
     return remaining(this.room.you && this.#claims[this.room.you], now - this.#claimsFrom);
+  }
+
+  /**
+   * How long until a clock or a countdown next shows another figure, or null if none is running.
+   * @param {number} now
+   */
+  nextTick(now) {
+    const { running, starts_in_ms } = this.#times;
+    const waits = [this.abortIn(now), this.claimIn(now)].flatMap((left) => (left ? [left % 1000] : []));
+    const left = running && this.timeLeft(running, now);
+    const stands = remaining(starts_in_ms, now - this.#timesFrom) ?? 0;
+    if (left) waits.push(stands + (left % (left < TENTHS_UNDER_MS ? 100 : 1000)));
+    return waits.length ? Math.min(...waits) + 1 : null;
   }
 
   /**

@@ -1,6 +1,6 @@
 // Sharing a game's link, and telling a friend who opens it from a program that does.
 
-import { byId, setText } from "./dom.js";
+import { byId, copyOnClick, setText } from "./dom.js";
 import { ROOT } from "./storage.js";
 
 /** Most link previews run no script. Those that do, and crawlers, nearly all say what they are. */
@@ -21,7 +21,6 @@ export function drawInvitation(code, publicUrl) {
   const field = byId("link", HTMLInputElement);
   if (field.value === link.href) return;
   field.value = link.href;
-  field.onfocus = () => field.select();
   byId("qr", HTMLImageElement).src = new URL(`qr.svg?${new URLSearchParams({ link: link.href })}`, ROOT).href;
   byId("loopback").hidden = !/^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(link.hostname);
   setText(
@@ -29,18 +28,5 @@ export function drawInvitation(code, publicUrl) {
     `This link works on this machine only. To let others in, start the server with --listen 0.0.0.0:${link.port || 8181}, ` +
       "and open this page at the machine’s network address.",
   );
-  setText("copy", "Copy");
-  byId("copy").onclick = async () => setText("copy", (await copy(field)) ? "Copied" : "Copy it by hand");
-}
-
-/** @param {HTMLInputElement} field */
-async function copy(field) {
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    // Over plain HTTP there is no `navigator.clipboard`.
-    field.select();
-    return document.execCommand("copy");
-  }
+  copyOnClick("copy", field);
 }

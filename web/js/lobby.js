@@ -2,14 +2,19 @@
 
 import { Board } from "./board.js";
 import { announce, byId, make, notify, refill, setText } from "./dom.js";
+import { loadLeaderboard } from "./leaderboard.js";
+import { nameLink, rating } from "./names.js";
 import { replay } from "./rules.js";
 import { recall, remember } from "./storage.js";
 import * as words from "./words.js";
 
 /** @import { App } from "./main.js" */
-/** @import { At, Listing, Message, Shape, Terms } from "./protocol.js" */
+/** @import { At, Listing, Message, Seat, Shape, Terms } from "./protocol.js" */
 
 const OFFER_COMPUTER_AFTER_MS = 10_000;
+const RATED_VARIANTS = ["ultimate", "ultimate:count", "gomoku"];
+/** For whoever asks for a rated game without choosing a clock. */
+const RATED_CLOCK = "5+3";
 
 /** @type {(id: string) => string} */
 const chosen = (id) => byId(id, HTMLSelectElement).value;
@@ -32,9 +37,16 @@ export class LobbyScreen {
       select.value = recall(id) || select.value;
       select.onchange = () => {
         remember(id, select.value);
+        if (!chosen("clock")) remember("rated", "");
         this.#draw();
       };
     }
+    const rated = byId("rated", HTMLInputElement);
+    rated.onchange = () => {
+      remember("rated", rated.checked ? "yes" : "");
+      if (rated.checked) remember("clock", (byId("clock", HTMLSelectElement).value ||= RATED_CLOCK));
+      this.#draw();
+    };
     byId("terms").onsubmit = (event) => {
       event.preventDefault();
       this.#seek(chosenTerms());
@@ -63,6 +75,7 @@ export class LobbyScreen {
     switch (message.type) {
       case "welcome":
         this.#app.connection.ask({ type: "list", follow: true });
+        loadLeaderboard(message.player.id);
         if (this.#seeking) this.#seek(this.#seeking);
         break;
       case "lobby":
@@ -148,6 +161,10 @@ export class LobbyScreen {
   #draw() {
     const seeking = this.#seeking;
     byId("custom-field").hidden = chosen("variant") !== "";
+    const { rated = false } = chosenTerms();
+    byId("rated-field").hidden = !RATED_VARIANTS.includes(chosen("variant"));
+    byId("rated", HTMLInputElement).checked = rated;
+    setText("play", rated ? "Play a rated game" : "Play now");
     byId("terms").hidden = !!seeking;
     byId("seeking").hidden = !seeking;
     setText("seeking-text", seeking ? `Waiting for an opponent: ${words.terms(seeking)}…` : "");
@@ -164,15 +181,17 @@ export class LobbyScreen {
     setText("online", online ? `${online} online` : "");
     fill("seeks", others, ({ count, variant, clock, rated }) => {
       const terms = { variant, clock, rated };
-      return row([words.terms(terms)], `${count} waiting for an opponent`, "Play", () =>
-        this.#switchTo(terms),
+      const badge = rated ? [" ", make("span", { className: "badge" }, "rated")] : [];
+      return row(
+        [words.terms({ variant, clock }), ...badge],
+        `${count} waiting for an opponent`,
+        "Play",
+        () => this.#switchTo(terms),
       );
     });
     fill("live", rooms, ({ room, variant, players: { x, o }, spectators }) => {
       const detail = words.title(variant) + (spectators ? `, ${spectators} watching` : "");
-      return row([make("bdi", {}, x.name), " v ", make("bdi", {}, o.name)], detail, "Watch", () =>
-        this.#app.enter(room),
-      );
+      return row([...contestant(x), " v ", ...contestant(o)], detail, "Watch", () => this.#app.enter(room));
     });
     byId("nothing-live").hidden = others.length + rooms.length > 0;
   }
@@ -181,6 +200,11 @@ export class LobbyScreen {
   async #switchTo(terms) {
     if (!this.#seeking || (await this.#cancel())) this.#seek(terms);
   }
+}
+
+/** @param {Seat} seat */
+function contestant(seat) {
+  return [nameLink(seat), ...(seat.rating ? [" ", rating(seat)] : [])];
 }
 
 function offerComputer() {
@@ -192,7 +216,12 @@ function offerComputer() {
 function chosenTerms() {
   const [minutes, seconds] = chosen("clock").split("+").map(Number);
   const clock = minutes ? { initial_ms: minutes * 60_000, increment_ms: seconds * 1000 } : null;
-  return { variant: chosen("variant") || byId("custom", HTMLInputElement).value.trim() || "ultimate", clock };
+  const variant = chosen("variant") || byId("custom", HTMLInputElement).value.trim() || "ultimate";
+  return {
+    variant,
+    clock,
+    rated: !!recall("rated") && !!clock && RATED_VARIANTS.includes(chosen("variant")),
+  };
 }
 
 /**

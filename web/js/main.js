@@ -1,10 +1,12 @@
 // Joins the address bar, the connection and the screen that is showing.
 
 import { Connection } from "./connection.js";
-import { byId, confirmed, notify, setText } from "./dom.js";
+import { byId, notify, setText } from "./dom.js";
+import { IdentityControls } from "./identity.js";
 import { LobbyScreen } from "./lobby.js";
+import { PlayerScreen } from "./player.js";
 import { RoomScreen } from "./room.js";
-import { ROOT, becomeSecondPlayer, identityArea, remember } from "./storage.js";
+import { ROOT, becomeSecondPlayer } from "./storage.js";
 
 /** @import { Message, Room } from "./protocol.js" */
 
@@ -13,37 +15,46 @@ export class App {
     (message) => this.#receive(message),
     () => showConnection(false),
   );
-  /** @type {LobbyScreen | RoomScreen | null} */
+  #identity = new IdentityControls(this);
+  /** @type {LobbyScreen | RoomScreen | PlayerScreen | null} */
   #screen = null;
 
   start() {
     window.onpopstate = () => this.#route();
-    byId("home").onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    document.onclick = (event) => {
+      const link = event.target instanceof Element && event.target.closest("a");
+      if (!link || link.download || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      this.leave();
+      this.go(link.href);
     };
-    byId("rename").onclick = () => this.#rename();
     // The page's own links are relative, and its address is about to change.
-    byId("home", HTMLAnchorElement).href = ROOT.href;
+    for (const id of ["home", "first-game"]) byId(id, HTMLAnchorElement).href = ROOT.href;
     setText("connection", "Connecting…");
     this.#route();
-    if (this.#screen instanceof RoomScreen) this.connection.dial();
+    if (!(this.#screen instanceof LobbyScreen)) this.connection.dial();
+  }
+
+  /**
+   * @param {string} href
+   * @param {Room} [snapshot] If that is a room, and the socket is already in it.
+   */
+  go(href, snapshot) {
+    if (location.href !== href) history.pushState(null, "", href);
+    this.#route(snapshot);
+    window.scrollTo(0, 0);
+    if (this.#screen instanceof LobbyScreen) byId("lobby-title").focus();
   }
 
   /**
    * @param {string} code
-   * @param {Room} [snapshot] If the socket is already in that room.
+   * @param {Room} [snapshot]
    */
   enter(code, snapshot) {
-    history.pushState(null, "", new URL(`r/${code}`, ROOT));
-    this.#route(snapshot);
+    this.go(new URL(`r/${code}`, ROOT).href, snapshot);
   }
 
   leave() {
-    if (location.href !== ROOT.href) history.pushState(null, "", ROOT);
-    this.#route();
-    byId("lobby-title").focus();
+    this.go(ROOT.href);
   }
 
   /**
@@ -56,6 +67,15 @@ export class App {
     notify(why);
   }
 
+  /**
+   * A pairing can beat the `cancel` that leaving the lobby sent.
+   * @param {Room} room
+   */
+  offerPairing({ room, you, abort_in_ms }) {
+    const goThere = { label: "Go to your game", run: () => this.enter(room) };
+    if (you && abort_in_ms) notify("You have an opponent.", goThere);
+  }
+
   becomeSomeoneElse() {
     becomeSecondPlayer();
     this.connection.dial();
@@ -65,43 +85,40 @@ export class App {
   #route(snapshot) {
     this.#screen?.close();
     notify("");
-    const code = codeInAddress();
-    this.#screen = code ? new RoomScreen(this, code, snapshot) : new LobbyScreen(this);
-    // Only a new socket's `welcome` lists the player's unfinished games.
-    if (!code) this.connection.dial();
+    const [kind, name] = location.pathname.slice(ROOT.pathname.length).split("/");
+    if (kind === "r") {
+      this.#screen = new RoomScreen(this, canonical(name), snapshot);
+    } else if (kind === "p") {
+      this.#screen = new PlayerScreen(this, name.toLowerCase());
+    } else {
+      this.#screen = new LobbyScreen(this);
+      // Only a new socket's `welcome` lists the player's unfinished games.
+      this.connection.dial();
+    }
   }
 
   /** @param {Message} message */
   #receive(message) {
-    if (message.type === "welcome") {
-      showConnection(true);
-      setText("rename", message.player.name);
-      Object.assign(byId("rename"), { hidden: false, ariaLabel: `${message.player.name}: change your name` });
-    } else if (message.type === "error") {
-      notify(message.message);
-    }
+    if (message.type === "welcome") showConnection(true);
+    else if (message.type === "error") notify(message.message);
+    this.#identity.receive(message);
     this.#screen?.receive(message);
-  }
-
-  async #rename() {
-    const field = byId("name", HTMLInputElement);
-    field.value = byId("rename").textContent ?? "";
-    if (!(await confirmed("name-dialog"))) return;
-    remember("name", field.value, identityArea());
-    this.connection.dial();
   }
 }
 
-/** As the server spells it, however it was typed. */
-function codeInAddress() {
-  const typed = decodeURIComponent(location.pathname.slice(`${ROOT.pathname}r/`.length));
-  return typed.toUpperCase().replace(/[-\s]/g, "").replace(/O/g, "0").replace(/[IL]/g, "1");
+/**
+ * A room's code as the server spells it.
+ * @param {string} typed
+ */
+function canonical(typed) {
+  const code = decodeURIComponent(typed).toUpperCase();
+  return code.replace(/[-\s]/g, "").replace(/O/g, "0").replace(/[IL]/g, "1");
 }
 
 /** @param {boolean} up */
 function showConnection(up) {
   setText("connection", up ? "Connected" : "Reconnecting…");
-  byId("connection").classList.toggle("down", !up);
+  byId("connection").className = up ? "up" : "down";
 }
 
 new App().start();

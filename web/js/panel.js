@@ -1,14 +1,16 @@
-// Everything in a room that is not the board: seats, clocks, the state of play, offers and moves.
+// Everything in a room that is not the board or its moves: seats, clocks, the state of play, offers and chat.
 
 import { byId, glyph, make, refill, setText } from "./dom.js";
+import { PROVISIONAL, gain, nameLink, rating, ratingChange } from "./names.js";
 import { other } from "./rules.js";
 import * as words from "./words.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Mark, Offer, Room } from "./protocol.js" */
+/** @import { Chat, Mark, Offer, Room } from "./protocol.js" */
 
 /** A claim that is further off than this is not worth a countdown. */
 const CLAIM_SHOWN_MS = 60_000;
+const CHAT_LINES = 100;
 
 /**
  * @param {Game} game
@@ -27,23 +29,28 @@ export function drawSeats(game, now) {
  * @param {number} now
  */
 function drawSeat(element, game, mark, now) {
-  const { players, you, turn, status } = game.room;
+  const { players, you, turn, status, ratings } = game.room;
   const [seat, toMove] = [players[mark], status === "playing" && turn === mark];
   const notes = [
     you === mark && "you",
     seat?.bot && "bot",
     seat && you !== mark && !seat.computer && (seat.online ? "online" : "offline"),
   ];
-  const [name, note] = [seat?.name ?? "Free seat", notes.filter(Boolean).join(", ")];
-  refill(element, [mark, name, note], () => [
+  const [note, change] = [notes.filter(Boolean).join(", "), ratings?.[mark]];
+  refill(element, [mark, seat, note, change], () => [
     glyph(mark),
-    make("span", { className: "unseen" }, `${words.letter(mark)}:`),
-    make("bdi", {}, name),
-    make("span", { className: "soft" }, note),
+    make(
+      "p",
+      { className: "who" },
+      make("span", { className: "unseen" }, `${words.letter(mark)}: `),
+      seat ? nameLink(seat) : "Free seat",
+      " ",
+      make("span", { className: "soft" }, rating(seat ?? {}), " ", ratingChange(change), ` ${note}`),
+    ),
     make("span", { className: "time" }),
   ]);
   element.classList.toggle("to-move", toMove);
-  const [time, left] = [element.children[4], game.timeLeft(mark, now)];
+  const [time, left] = [element.children[2], game.timeLeft(mark, now)];
   const text = left !== null ? words.time(left) : toMove ? (you === mark ? "Your move" : "To move") : "";
   time.classList.toggle("timed", left !== null);
   refill(time, text, () => [text]);
@@ -150,28 +157,22 @@ export function drawOffers(room, answer) {
 }
 
 /**
+ * What the result did to this player's rating, and what a question mark by a rating means.
  * @param {Room} room
- * @param {number} shown How many moves the board shows.
  */
-export function drawMoves({ shape, moves }, shown) {
-  const list = byId("moves");
-  refill(list, [shape, moves], () =>
-    moves.map((at, ply) => {
-      const button = make(
-        "button",
-        { type: "button", tabIndex: -1, value: `${ply + 1}` },
-        make("span", {}, `${ply + 1} `),
-        words.square(shape, at),
-      );
-      return make("li", {}, button);
-    }),
-  );
-  list.querySelectorAll("button").forEach((button, ply) => {
-    const isCurrent = ply === shown - 1;
-    if (isCurrent && button.ariaCurrent !== "true") list.scrollTop = button.offsetTop - button.offsetHeight;
-    button.ariaCurrent = `${isCurrent}`;
-    button.tabIndex = ply === Math.max(0, shown - 1) ? 0 : -1;
-  });
-  for (const id of ["first", "back"]) byId(id).ariaDisabled = `${shown === 0}`;
-  for (const id of ["forward", "last"]) byId(id).ariaDisabled = `${shown === moves.length}`;
+export function ratingNews({ you, players, ratings }) {
+  const own = you && ratings?.[you];
+  const isProvisional = own ? own.provisional : players.x?.provisional || players.o?.provisional;
+  const news = own ? `Your rating is now ${own.after}${own.provisional ? "?" : ""} (${gain(own)}).` : "";
+  return [news, isProvisional ? PROVISIONAL : ""];
+}
+
+/** @param {Chat} chat */
+export function addChat({ from, text }) {
+  const log = byId("chat");
+  // A tab stop on every line would bury the field below.
+  const name = Object.assign(nameLink(from), { tabIndex: -1 });
+  log.append(make("p", {}, name, " ", make("bdi", {}, text)));
+  if (log.childElementCount > CHAT_LINES) log.firstElementChild?.remove();
+  log.scrollTop = log.scrollHeight;
 }

@@ -5,14 +5,15 @@ import { announce, byId, confirmed, make, notify, refill, setText } from "./dom.
 import { Game } from "./game.js";
 import { drawInvitation, isWatchedByAPerson } from "./invitation.js";
 import * as panel from "./panel.js";
-import { isLegal, markOf, other, replay } from "./rules.js";
+import { isLegal, other, replay } from "./rules.js";
 import { recall, remember } from "./storage.js";
+import { Study } from "./study.js";
 import * as words from "./words.js";
 
+/** @import { Scene } from "./board.js" */
 /** @import { App } from "./main.js" */
-/** @import { At, Chat, Message, Proposal, Request, Room, RoomNews } from "./protocol.js" */
+/** @import { At, Message, Proposal, Request, Room, RoomNews } from "./protocol.js" */
 
-const CHAT_LINES = 100;
 const RETRY_MS = 1000;
 
 /** Refusals that pass, after which the same request is right. */
@@ -25,12 +26,12 @@ export class RoomScreen {
   #board = null;
   /** @type {{at: At, rev: number} | null} Drawn at once, and kept until the server has its say. */
   #pending = null;
-  /** @type {number | null} How many moves are shown, when that is not all of them. */
-  #past = null;
+  /** @type {Study | null} */
+  #study = null;
   /** About the cell under the cursor, or one that cannot be played. */
   #hint = "";
   #closed = false;
-  #ticker = setInterval(() => this.#drawTimes(), 100);
+  #ticker = 0;
   #app;
   #code;
 
@@ -53,12 +54,12 @@ export class RoomScreen {
 
   close() {
     this.#closed = true;
-    clearInterval(this.#ticker);
+    clearTimeout(this.#ticker);
     byId("room").hidden = true;
     byId("chat").replaceChildren();
     refill(byId("offers"), null, () => []);
     byId("resign-dialog", HTMLDialogElement).close();
-    document.onkeydown = null;
+    this.#study?.close();
     this.#app.connection.ask({ type: "leave", room: this.#code });
   }
 
@@ -68,15 +69,14 @@ export class RoomScreen {
     if (message.type === "room") {
       if (message.room === this.#game?.room.next) return this.#app.enter(message.room, message);
       if (message.room === this.#code) return this.#replace(message);
-      // A pairing can beat the `cancel` that leaving the lobby sent.
-      const goThere = { label: "Go to your game", run: () => this.#app.enter(message.room) };
-      return message.you && message.abort_in_ms ? notify("You have an opponent.", goThere) : undefined;
+      return this.#app.offerPairing(message);
     }
     if (!this.#game || !("room" in message) || message.room !== this.#code || message.type === "error")
       return;
-    const before = structuredClone(this.#game.room);
+    const { you, players } = this.#game.room;
+    const wasOnline = you ? players[other(you)]?.online : undefined;
     this.#game.apply(message, performance.now());
-    this.#hear(message, this.#game, before);
+    this.#hear(message, this.#game, wasOnline);
     this.#draw();
   }
 
@@ -113,20 +113,8 @@ export class RoomScreen {
       resign: () => this.#resign(),
       follow: () => this.#app.enter(this.#game?.room.next ?? this.#code),
       leave: () => this.#app.leave(),
-      first: () => this.#step(() => 0),
-      back: () => this.#step((shown) => shown - 1),
-      forward: () => this.#step((shown) => shown + 1),
-      last: () => this.#step(() => Infinity),
     };
     for (const [id, onclick] of Object.entries(clicks)) byId(id).onclick = onclick;
-    byId("moves").onclick = ({ target }) => {
-      const button = target instanceof Element && target.closest("button");
-      if (button) this.#step(() => Number(button.value));
-    };
-    document.onkeydown = (event) => {
-      const step = { ArrowLeft: clicks.back, ArrowRight: clicks.forward }[event.key];
-      if (!event.defaultPrevented && !event.altKey && !(event.target instanceof HTMLInputElement)) step?.();
-    };
     document.onvisibilitychange = () => {
       if (!this.#closed && !this.#game?.room.you && isWatchedByAPerson()) this.#enter();
     };
@@ -146,6 +134,8 @@ export class RoomScreen {
   #replace(room) {
     const before = this.#game?.room;
     const game = (this.#game = new Game(room, performance.now()));
+    this.#study ??= new Study(room, () => this.#draw());
+    this.#study.room = room;
     if (!this.#board) {
       this.#board = new Board(byId("board"), room.shape);
       this.#board.onChoose = (at) => this.#choose(game.room.shape, at);
@@ -158,7 +148,7 @@ export class RoomScreen {
       byId("room").hidden = false;
       byId("room-title").focus();
     }
-    if (room.rev !== before?.rev) this.#past = null;
+    if (room.rev !== before?.rev) this.#study.catchUp();
     if (room.rev !== before?.rev || room.status !== before.status) {
       const takenBack = before && room.moves.length < before.moves.length ? "The move was taken back. " : "";
       announce(
@@ -173,31 +163,30 @@ export class RoomScreen {
   /**
    * @param {RoomNews} news
    * @param {Game} game
-   * @param {Room} before
+   * @param {boolean | undefined} wasOnline The opponent, before this news.
    */
-  #hear(news, game, before) {
+  #hear(news, game, wasOnline) {
     const { room } = game;
     if (news.type === "moved") {
       this.#pending = null;
-      if (game.isYourTurn) this.#past = null;
+      if (game.isYourTurn) this.#study?.catchUp();
       const won =
         room.boards?.[news.at[0]] === news.mark ? `, and won ${words.place(room.shape, news.at[0])}` : "";
       const next = room.turn ? `${panel.standing(game, 0)[0]}.` : "";
       announce(`${words.letter(news.mark)} played ${words.square(room.shape, news.at)}${won}. ${next}`);
     } else if (news.type === "ended") {
-      this.#pending = this.#past = null;
-      announce(words.outcome(room).join(". "));
+      this.#pending = null;
+      this.#study?.catchUp();
+      announce(`${words.outcome(room).join(". ")} ${panel.ratingNews(room)[0]}`.trim());
     } else if (news.type === "offered") {
       announce(panel.describeOffer(room, news));
     } else if (news.type === "declined" && news.by !== room.you) {
       notify(`${words.letter(news.by)} declined the ${news.what === "undo" ? "takeback" : news.what}.`);
     } else if (news.type === "presence" && room.you) {
-      const opponent = other(room.you);
-      const online = news.online[opponent];
-      if (before.players[opponent]?.online === !online)
-        announce(`Your opponent is ${online ? "online" : "offline"}.`);
+      const online = news.online[other(room.you)];
+      if (wasOnline === !online) announce(`Your opponent is ${online ? "online" : "offline"}.`);
     } else if (news.type === "chat") {
-      addChat(news);
+      panel.addChat(news);
     }
   }
 
@@ -207,9 +196,10 @@ export class RoomScreen {
    */
   #choose(shape, at) {
     const game = this.#game;
-    if (this.#past !== null) return this.#step(() => Infinity);
+    if (this.#study?.isCurrent === false)
+      return game?.room.status === "over" ? this.#study.play(at) : this.#study.step(Infinity);
     if (!game?.isYourTurn || this.#pending) return;
-    const position = game.positionAt(Infinity);
+    const { position } = game;
     if (!isLegal(position, at)) {
       const taken = position.cells[at[0]][at[1]];
       const why = taken
@@ -244,20 +234,6 @@ export class RoomScreen {
     if (await confirmed("resign-dialog")) this.#act({ type: "resign" });
   }
 
-  /** @param {(shown: number) => number} change */
-  #step(change) {
-    if (!this.#game) return;
-    const { moves, shape } = this.#game.room;
-    const shown = Math.max(0, Math.min(change(this.#past ?? moves.length), moves.length));
-    this.#past = shown < moves.length ? shown : null;
-    announce(
-      shown
-        ? `Move ${shown}: ${words.letter(markOf(shown - 1))} ${words.square(shape, moves[shown - 1])}.`
-        : "The start.",
-    );
-    this.#draw();
-  }
-
   /** @param {Request} request */
   #ask(request) {
     return this.#app.connection.ask({ ...request, room: this.#code });
@@ -279,33 +255,28 @@ export class RoomScreen {
     this.#drawTimes();
   }
 
-  #draw() {
-    const game = this.#game;
-    if (!game || this.#closed) return;
-    const { room } = game;
-    const { shape, you, turn, status } = room;
-    if (this.#past !== null) {
-      const moves = room.moves.slice(0, this.#past);
-      this.#board?.show({
-        position: game.positionAt(this.#past),
-        moves,
-        turn: markOf(this.#past),
-        yours: false,
-        past: true,
-      });
-    } else if (this.#pending && turn) {
-      const moves = [...room.moves, this.#pending.at];
-      this.#board?.show({ position: replay(shape, moves), moves, turn: other(turn), yours: false, you });
-    } else {
-      const live = {
-        position: game.positionAt(Infinity),
-        moves: room.moves,
-        yours: game.isYourTurn,
-        you,
-        line: room.line,
-      };
-      this.#board?.show({ ...live, turn: status === "playing" ? turn : null });
+  /**
+   * The game as it stands, with this player's move if that is on its way.
+   * @param {Game} game
+   * @returns {Scene}
+   */
+  #currentScene(game) {
+    const { shape, moves, you, turn, status, line } = game.room;
+    if (this.#pending && turn) {
+      const after = [...moves, this.#pending.at];
+      return { position: replay(shape, after), moves: after, turn: other(turn), yours: false, you };
     }
+    const { position, isYourTurn } = game;
+    return { position, moves, turn: status === "playing" ? turn : null, yours: isYourTurn, you, line };
+  }
+
+  #draw() {
+    const [game, study] = [this.#game, this.#study];
+    if (!game || !study || this.#closed) return;
+    const { room } = game;
+    const { you, status } = room;
+    this.#board?.show(study.scene(this.#currentScene(game)));
+    study.draw();
     // What was asked as "Abort?" must not be carried out as a resignation.
     if (status === "over" || byId("resign-yes").textContent !== panel.resignation(room).label) {
       byId("resign-dialog", HTMLDialogElement).close();
@@ -313,7 +284,9 @@ export class RoomScreen {
     byId("invitation").hidden = status !== "waiting" || !you;
     if (status === "waiting") drawInvitation(room.room, this.#app.connection.welcome?.url);
     panel.drawOffers(room, (type, { what }) => this.#act({ type, what, rev: this.#game?.room.rev }));
-    panel.drawMoves(room, this.#past ?? room.moves.length);
+    const [news, explanation] = panel.ratingNews(room);
+    setText("rating-news", news);
+    setText("rating-note", explanation);
     setText("watching", room.spectators ? `${room.spectators} watching` : "");
     byId("chat-text", HTMLInputElement).placeholder =
       !you && status === "playing" ? "To other spectators" : "Say something";
@@ -327,18 +300,13 @@ export class RoomScreen {
     const [game, now] = [this.#game, performance.now()];
     if (!game || this.#closed) return;
     const [headline, detail] = panel.standing(game, now);
-    const past = this.#past !== null && `You are looking at move ${this.#past} of ${game.room.moves.length}.`;
     setText("status", headline);
-    setText("detail", past || this.#hint || detail);
+    setText("detail", this.#study?.whereabouts || this.#hint || detail);
+    setText("line-hint", this.#hint || "You play both sides. Nobody else sees these moves.");
     panel.drawSeats(game, now);
     panel.drawButtons(game, now);
+    clearTimeout(this.#ticker);
+    const wait = game.nextTick(now);
+    if (wait !== null) this.#ticker = setTimeout(() => this.#drawTimes(), wait);
   }
-}
-
-/** @param {Chat} chat */
-function addChat({ from, text }) {
-  const log = byId("chat");
-  log.append(make("p", {}, make("bdi", {}, from.name), " ", make("bdi", {}, text)));
-  if (log.childElementCount > CHAT_LINES) log.firstElementChild?.remove();
-  log.scrollTop = log.scrollHeight;
 }

@@ -1,5 +1,7 @@
 // What this browser remembers: who the player is, and their choices.
 
+/** @import { Login } from "./protocol.js" */
+
 /** The server's address, with its sub-path. This file is served from `assets/`. */
 export const ROOT = new URL("..", import.meta.url);
 
@@ -49,4 +51,35 @@ export function becomeSecondPlayer() {
   remember("second", "yes", "sessionStorage");
   remember("token", "", "sessionStorage");
   remember("name", "", "sessionStorage");
+}
+
+/** @param {string} name */
+export function rememberName(name) {
+  remember("name", name, identityArea());
+}
+
+/**
+ * The players that this browser has been, and can be again.
+ * @returns {Login[]}
+ */
+export function earlierPlayers() {
+  return JSON.parse(recall("earlier", identityArea()) || "[]");
+}
+
+/** @param {Login} login */
+export function keepPlayer({ player, token }) {
+  remember("earlier", JSON.stringify([{ player, token }, ...earlierBut(player.id)]), identityArea());
+}
+
+/** @param {Login} login */
+export function becomePlayer({ player, token }) {
+  // The token goes first, or another tab would give this name to the player that it still is.
+  remember("token", token, identityArea());
+  rememberName(player.name);
+  remember("earlier", JSON.stringify(earlierBut(player.id)), identityArea());
+}
+
+/** @param {string} id */
+function earlierBut(id) {
+  return earlierPlayers().filter(({ player }) => player.id !== id);
 }

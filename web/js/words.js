@@ -1,8 +1,10 @@
 // The game in words.
 
-import { transpose } from "./rules.js";
+import { markOf, transpose } from "./rules.js";
 
 /** @import { At, Clock, Mark, Room, Shape, Terms } from "./protocol.js" */
+
+export const TENTHS_UNDER_MS = 10_000;
 
 const PLACES = ["top", "middle", "bottom"].flatMap((row) =>
   ["left", "centre", "right"].map((col) => `${row} ${col}`.replace("middle centre", "centre")),
@@ -34,9 +36,48 @@ export function place(shape, board) {
   return `the board from ${square(shape, [board, 0])} to ${square(shape, [board, shape.n ** 2 - 1])}`;
 }
 
+/**
+ * The last of these moves.
+ * @param {Shape} shape
+ * @param {At[]} moves
+ */
+export function move(shape, moves) {
+  const at = moves.at(-1);
+  return at
+    ? `Move ${moves.length}: ${letter(markOf(moves.length - 1))} ${square(shape, at)}.`
+    : "The start.";
+}
+
+/** @type {(number: number, noun: string) => string} */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {number} ms Since the Unix epoch. */
+export function date(ms) {
+  const when = new Date(ms);
+  const year = when.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return when.toLocaleString([], {
+    year,
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+}
+
+/** @type {Record<string, string>} */
+const MANNERS = {
+  resignation: ", by resignation",
+  timeout: ", on time",
+  agreement: ", by agreement",
+  abandoned: ", abandoned",
+};
+
+/** @type {(reason: string) => string} How a game ended, if not on the board. */
+export const manner = (reason) => MANNERS[reason] ?? "";
+
 /** @param {number} ms */
 export function time(ms) {
-  if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
+  if (ms < TENTHS_UNDER_MS) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
   const seconds = Math.floor(ms / 1000);
   return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
 }

@@ -28,9 +28,12 @@ test("a name and a chat line made of HTML stay text", async (t) => {
   await shows(o, "#near-seat", html);
   await o.fill("#chat-text", `</p>${html}`);
   await press(o, "Send");
-  await shows(x, "#chat", `${html} </p>${html}`);
+  await shows(x, "#chat", `</p>${html}`);
+  await shows(x, "#chat .name", html);
   const lobby = await visit(t, server.url);
   await shows(lobby, "#live", html);
+  await lobby.locator("#live a", { hasText: html }).click();
+  await shows(lobby, "#player-title", html);
   for (const page of [x, o, lobby]) assert.equal(await page.locator('img[src="x"], b').count(), 0);
   const policy = (await fetch(server.url)).headers.get("content-security-policy");
   assert.match(policy, /default-src 'none'; script-src 'self';/);
@@ -81,6 +84,10 @@ test("it works under a sub-path, over plain HTTP", async (t) => {
   await press(x, "Copy");
   await shows(x, "#copy", "Copied");
   await play([x, await visit(t, link)], MOVES.slice(0, 3));
+  await x.click("#far-seat a");
+  assert.ok(x.url().startsWith(`${url}p/`), x.url());
+  await x.reload();
+  await shows(x, "#no-games", "No finished games");
 });
 
 for (const [name, options] of [
