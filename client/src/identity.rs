@@ -9,7 +9,6 @@ use crate::profile::{self, Naming, Profile, ProfileError};
 use crate::socket::{Socket, SocketError};
 use crate::{advice, phrases};
 use ninefold::protocol::{self, ErrorCode, Event, Hello, Identity, Request, Welcome, printable};
-use std::time::Duration;
 
 pub async fn rename(options: &Options, name: String) -> Result<String, Stop> {
     let (mut connection, welcome) = greet(options).await?;
@@ -42,7 +41,7 @@ pub async fn offer_transfer(options: &Options) -> Result<String, Stop> {
          It works once, within {}. Whoever enters it becomes you, so keep it to yourself.",
         label(&welcome.player),
         there.command(&format!("transfer {code}")),
-        phrases::minutes(Duration::from_millis(expires_in_ms)),
+        phrases::counted(expires_in_ms.div_ceil(60_000) as usize, "minute"),
     ))
 }
 

@@ -94,7 +94,7 @@ fn look_up<T: Copy>(words: &[(T, &str)], text: &str) -> Option<T> {
 
 fn play_line(game: &mut Engine, line: &str) -> Result<(), Problem> {
     let line = line.split('#').next().unwrap_or_default();
-    let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
+    let is_gap = |c: char| c.is_whitespace() || ",;\"`".contains(c);
     let words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
     // A bare number counts the moves only before a square: `4 0` must not pass as no move at all.
     let is_numbered = matches!(words[..], [first, second, ..]

@@ -40,6 +40,7 @@ fn moves_read_the_same_however_they_were_typed() {
         "e5 d4 b2",
         "E5,D4, B2.",
         "1. e5 d4\n2. b2",
+        "```\n\"e5\",\"d4\",\"b2\"\n```",
         "1)e5;d4;2)b2",
         "1.e5 1...d4 (2) b2 # my move: a1",
         "1: e5\n2: d4\n3: b2\n4:",

@@ -19,7 +19,7 @@ pub async fn history(
     lines.push(String::new());
     for game in &history.games {
         let GameRow { verdict, opponent, about, rating, age } = GameRow::new(game, history.now_ms);
-        let rating = if rating.is_empty() { rating } else { format!(", now {rating}") };
+        let rating = if rating.is_empty() { rating } else { format!(", rating {rating}") };
         lines.push(format!("{}  {verdict} against {opponent} ({about}), {age}{rating}", game.room));
     }
     lines.push(match history.games.first() {

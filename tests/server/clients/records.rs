@@ -33,7 +33,7 @@ async fn a_rated_game_changes_both_ratings_and_is_in_the_history() {
 
     let mut history = run(&format!("--name {loser} history"));
     assert_eq!(history.after("Rating: ").await, "ultimate 1338? after 1 game, provisional.");
-    assert!(history.after("  Lost against ").await.ends_with("now 1338? (-162)"));
+    assert!(history.after("  Lost against ").await.ends_with("rating 1338? (-162)"));
     assert_eq!(run("leaderboard").result().await, "Nobody has an established rating yet.");
 }
 

@@ -134,7 +134,8 @@ fn moves(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene) {
     canvas.line(area, heading("Moves", area.width));
     let (list, played) = (below(area, 1), scene.engine.moves());
     let shown = app.cursor.reviewed.unwrap_or(played.len());
-    let move_width = if scene.study().is_some() { REVIEWED_MOVE_WIDTH } else { MOVE_WIDTH };
+    let widest = if scene.study().is_some() { REVIEWED_MOVE_WIDTH } else { MOVE_WIDTH };
+    let move_width = (area.width.saturating_sub(NUMBER_WIDTH) / 2).clamp(MOVE_WIDTH, widest);
     let per_row = moves_per_row(area.width, move_width);
     let (rows, height) = (played.len().div_ceil(per_row), usize::from(list.height));
     let first = (shown.saturating_sub(1) / per_row).saturating_sub(height / 2);
@@ -148,7 +149,7 @@ fn moves(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene) {
             let style = palette::side(Mark::BOTH[place % 2]).not_bold();
             let text = match ply == shown {
                 true => Span::styled(format!("[{square}]"), style.bold()),
-                false => Span::styled(format!(" {square} "), style),
+                false => Span::styled(format!(" {square}"), style),
             };
             let cell = indented(line, NUMBER_WIDTH + place as u16 * move_width);
             canvas.button(cell, text.into(), Command::Review(ply));

@@ -98,7 +98,11 @@ pub fn status(canvas: &mut Canvas, area: Rect, app: &App, scene: &Scene, study: 
             + Span::styled(mark.to_string(), palette::side(mark))
             + Span::raw(format!(" played {square}."));
         let criticism = study.review().and_then(|review| study::criticism(review, index));
-        first.extend(criticism.map(|text| Span::styled(format!(" {text}."), palette::WARNING)));
+        if let Some(text) = criticism {
+            let criticism = Span::styled(format!(" {text}."), palette::WARNING);
+            let fits = first.width() + criticism.width() <= area.width.into();
+            first = if fits { first + criticism } else { criticism.into() };
+        }
     }
     let result = scene.result.filter(|_| app.cursor.reviewed.is_none());
     let second = match (&app.remark, &study.opinion, result) {

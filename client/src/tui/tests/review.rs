@@ -40,6 +40,9 @@ fn a_line_tried_from_a_blunder_starts_before_it_and_esc_returns_there() {
     let mut bench = reviewed();
     bench.press("⇤↓");
     bench.sees("Move 2: O played b1. Blunder: better was b2.");
+    bench.size = (30, 20);
+    bench.sees("better was b2.");
+    bench.size = (80, 24);
     bench.press("⏎b2⏎");
     assert_eq!(bench.moves(), "a1 b2");
     bench.press("⎋");
