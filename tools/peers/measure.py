@@ -136,9 +136,10 @@ def multiply(db: sqlite3.Connection, games: int, players: Sequence[bytes]) -> No
     db.executescript(f"""
         CREATE TEMP TABLE seeds AS SELECT * FROM games WHERE status = 'over';
         -- A record that seats a player has the id in it, at `x_at` or `o_at`.
-        CREATE TEMP TABLE records (seed INTEGER, seq INTEGER, record, x_at, o_at,
+        CREATE TEMP TABLE records (seed INTEGER, seq INTEGER, count, record, x_at, o_at,
                                    PRIMARY KEY (seed, seq)) WITHOUT ROWID;
-        INSERT INTO records SELECT seeds.rowid, seq, record, instr(record, x), instr(record, o)
+        INSERT INTO records
+            SELECT seeds.rowid, seq, count, record, instr(record, x), instr(record, o)
             FROM seeds JOIN events ON game = seeds.id;
         CREATE TEMP TABLE copies (id INTEGER PRIMARY KEY, seed INTEGER, x, o);
         WITH RECURSIVE numbers(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM numbers LIMIT {games})
@@ -148,17 +149,20 @@ def multiply(db: sqlite3.Connection, games: int, players: Sequence[bytes]) -> No
             FROM numbers;
 
         DELETE FROM events; DELETE FROM games; DELETE FROM players;
+        DELETE FROM journal; DELETE FROM history;
         INSERT INTO players (id, name) SELECT id, 'player-' || n FROM people;
         -- An odd factor scatters the codes and repeats none.
         INSERT INTO games (id, code, variant, status, x, o, result)
             SELECT c.id, printf('%08X', c.id * 2654435761 % 4294967296), variant, status,
                    c.x, c.o, result
             FROM copies c CROSS JOIN seeds ON seeds.rowid = seed;
-        INSERT INTO events (game, seq, record) SELECT id, seq, CASE
+        INSERT INTO events (game, seq, count, record) SELECT id, seq, count, CASE
             WHEN x_at THEN CAST(substr(record, 1, x_at - 1) || x || substr(record, x_at + 16) AS BLOB)
             WHEN o_at THEN CAST(substr(record, 1, o_at - 1) || o || substr(record, o_at + 16) AS BLOB)
             ELSE record END
             FROM copies CROSS JOIN records USING (seed);
+        INSERT INTO history SELECT x, x'', id, id FROM copies
+            UNION ALL SELECT o, x'', id, id FROM copies ORDER BY 1, 3;
     """)
 
 
