@@ -21,7 +21,9 @@ mod token;
 mod uptime;
 mod web;
 
-use crate::store::{Backend, Memory, OpenError, Sqlite};
+use crate::store::{Backend, Leases, Memory, OpenError, Sqlite};
+#[cfg(feature = "cluster")]
+use crate::store::{Postgres, PostgresError, Sharing};
 use clap::Parser;
 use hub::Hub;
 use options::{Options, StoreChoice};
@@ -42,6 +44,14 @@ const CLOSE_STORE_WITHIN: Duration = Duration::from_millis(700);
 enum StartError {
     #[error("cannot open the store {}: {cause}", path.display())]
     Store { path: PathBuf, cause: OpenError },
+    #[cfg(feature = "cluster")]
+    #[error("cannot open the PostgreSQL store: {0}")]
+    Postgres(#[from] PostgresError),
+    #[cfg(not(feature = "cluster"))]
+    #[error("this build has no PostgreSQL or NATS; build the server with --features cluster")]
+    NotBuilt,
+    #[error("--nats needs a store that servers can share: add --store postgres://…")]
+    NatsWithoutPostgres,
     #[error("cannot listen on {address}: {cause}; --listen picks another address")]
     Listen { address: String, cause: io::Error },
     #[error("cannot start: {0}")]
@@ -81,6 +91,28 @@ fn runtime() -> io::Result<Runtime> {
     builder.enable_all().build()
 }
 
+/// The leases come with `--nats`.
+async fn open_store(
+    options: &Options,
+) -> Result<(Arc<dyn Backend>, Option<Arc<dyn Leases>>), StartError> {
+    match &options.store {
+        #[cfg(feature = "cluster")]
+        StoreChoice::Postgres(url) => {
+            let sharing = if options.nats.is_some() { Sharing::Cluster } else { Sharing::Alone };
+            let store = Arc::new(Postgres::open(url, sharing).await?);
+            Ok((store.clone(), (sharing == Sharing::Cluster).then_some(store as Arc<dyn Leases>)))
+        }
+        #[cfg(not(feature = "cluster"))]
+        StoreChoice::Postgres(_) => Err(StartError::NotBuilt),
+        _ if options.nats.is_some() => Err(StartError::NatsWithoutPostgres),
+        StoreChoice::Memory => Ok((Arc::new(Memory::default()), None)),
+        StoreChoice::File(path) => match Sqlite::open(path) {
+            Ok(store) => Ok((Arc::new(store), None)),
+            Err(cause) => Err(StartError::Store { path: path.clone(), cause }),
+        },
+    }
+}
+
 async fn serve(options: Options) -> Result<(), StartError> {
     let mut signals = Signals::catch()?;
     let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
@@ -88,12 +120,7 @@ async fn serve(options: Options) -> Result<(), StartError> {
         .await
         .map_err(|cause| StartError::Listen { address: options.listen.clone(), cause })?;
     let address = listener.local_addr()?;
-    let backend: Arc<dyn Backend> = match &options.store {
-        StoreChoice::Memory => Arc::new(Memory::default()),
-        StoreChoice::File(path) => Arc::new(
-            Sqlite::open(path).map_err(|cause| StartError::Store { path: path.clone(), cause })?,
-        ),
-    };
+    let (backend, _leases) = open_store(&options).await?;
     let hub = Hub::start(options, backend, descriptors)?;
 
     _ = writeln!(io::stdout(), "listening on http://{address}");

@@ -17,10 +17,14 @@ pub struct Options {
     #[arg(value_name = "HOST:PORT", value_parser = listen)]
     pub listen: String,
 
-    /// An SQLite file, made if it is missing, or `memory` to keep nothing
+    /// An SQLite file, made if it is missing, a postgres:// URL, or `memory` to keep nothing
     #[arg(long, env = "NINEFOLD_STORE", default_value = "ninefold.db", hide_env_values = true)]
-    #[arg(value_name = "FILE|memory", value_parser = store)]
+    #[arg(value_name = "FILE|URL|memory", value_parser = store)]
     pub store: StoreChoice,
+
+    /// The NATS through which servers on one PostgreSQL store act as one
+    #[arg(long, env = "NINEFOLD_NATS", value_name = "URL", hide_env_values = true)]
+    pub nats: Option<String>,
 
     /// The address that players use, for the links that they share
     #[arg(long, env = "NINEFOLD_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
@@ -54,13 +58,15 @@ pub struct Options {
 pub enum StoreChoice {
     Memory,
     File(PathBuf),
+    /// Checked only when it is opened: clap would quote a bad one, with its password.
+    Postgres(String),
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 enum OptionError {
     #[error("give a host and a port, such as 127.0.0.1:8181, or 0.0.0.0:8181 for all interfaces")]
     Listen,
-    #[error("the store is the path of an SQLite file, or `memory`")]
+    #[error("the store is the path of an SQLite file, a postgres:// URL, or `memory`")]
     Store,
     #[error("give an http:// or https:// address with no query, such as https://example.org/play")]
     PublicUrl,
@@ -77,6 +83,10 @@ fn listen(text: &str) -> Result<String, OptionError> {
 }
 
 fn store(text: &str) -> Result<StoreChoice, OptionError> {
+    let (scheme, rest) = text.trim().split_once("://").unwrap_or_default();
+    if ["postgres", "postgresql"].contains(&scheme.to_ascii_lowercase().as_str()) {
+        return Ok(StoreChoice::Postgres(format!("postgres://{rest}")));
+    }
     match text.trim() {
         text if text.trim_matches(':').eq_ignore_ascii_case("memory") => Ok(StoreChoice::Memory),
         text if text.is_empty() || text.contains("://") => Err(OptionError::Store),
@@ -107,6 +117,7 @@ mod tests {
         assert_eq!(store("Memory"), Ok(StoreChoice::Memory));
         assert_eq!(store(":memory:"), Ok(StoreChoice::Memory));
         assert_eq!(store("./memory"), Ok(StoreChoice::File("./memory".into())));
+        assert_eq!(store("PostgreSQL://db/a"), Ok(StoreChoice::Postgres("postgres://db/a".into())));
         assert_eq!(public_url(" HTTPS://Example.org/play/ ").unwrap(), "https://example.org/play");
         assert_eq!(network(" 10.1.2.3").unwrap().to_string(), "10.1.2.3/32");
     }
@@ -119,7 +130,7 @@ mod tests {
         for text in ["example.org", "example.org:80", "https://a:b@example.org", "http://x/?y"] {
             assert_eq!(public_url(text), Err(OptionError::PublicUrl), "{text}");
         }
-        assert_eq!(store("postgres://db/games"), Err(OptionError::Store));
+        assert_eq!(store("mysql://db/games"), Err(OptionError::Store));
         assert_eq!(network("10.0.0.0/33"), Err(OptionError::Network));
     }
 }

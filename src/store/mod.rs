@@ -8,6 +8,8 @@ mod columns;
 mod leases;
 mod memory;
 mod players;
+#[cfg(feature = "cluster")]
+mod postgres;
 #[cfg(test)]
 mod samples;
 mod sqlite;
@@ -18,6 +20,8 @@ mod writer;
 pub use leases::{Claim, Lease, Leases, Node, Roster};
 pub use memory::Memory;
 pub use players::{CodeHash, Page, Place, Ranked, Redemption, Step, StoredPlayer, Transfer};
+#[cfg(feature = "cluster")]
+pub use postgres::{Postgres, PostgresError, Sharing};
 pub use sqlite::{OpenError, Sqlite};
 pub use writer::{Health, Store};
 

@@ -47,6 +47,11 @@ suite!(sqlite, {
     let folder = tempfile::tempdir().unwrap();
     (Sqlite::open(&folder.path().join("ninefold.db")).unwrap(), folder)
 });
+#[cfg(feature = "cluster")]
+suite!(postgres, {
+    let service = crate::store::postgres::services::Postgres::new().await;
+    (Postgres::open(&service.url(), Sharing::Alone).await.unwrap(), service)
+});
 
 async fn every_kind_of_record_reads_back_the_same(store: &dyn Backend) {
     let games = every_kind();
