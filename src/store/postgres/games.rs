@@ -2,6 +2,10 @@
 //!
 //! The fence is a condition on a game's row. PostgreSQL checks it again once it has the row's lock,
 //! which a claim needs too, so a write comes wholly before a claim or not at all.
+//!
+//! No statement joins `games`: a join that is planned while the table is small goes on reading all of
+//! it. `width_bucket` finds a game's place in a sorted array by bisection, and `IS TRUE` turns an
+//! `IN` from a join into a hash table.
 
 use super::error::Result;
 use super::link::Db;
@@ -13,25 +17,32 @@ use crate::store::columns::{PHASES, RESULTS, millis, word};
 use crate::store::{Append, GameId, Summary, Write};
 use std::collections::HashSet;
 
-/// Adds each run that begins at its game's end, and gives those games.
-pub async fn append(db: &Db, fence: Option<i64>, runs: &[Run]) -> Result<HashSet<GameId>> {
-    let sql = "
-        WITH taken AS (
-            UPDATE games SET length = run.length
-            FROM unnest($2::bigint[], $3::integer[], $4::integer[], $5::bytea[])
-                AS run (game, seq, length, record)
-            WHERE id = run.game AND games.length = run.seq
-                AND ($1::bigint IS NULL OR owner = (SELECT id FROM leases WHERE id = $1))
-            RETURNING run.*
-        ), added AS (
-            INSERT INTO events SELECT game, seq, record FROM taken WHERE length > seq
-        )
-        SELECT coalesce(array_agg(game), '{}') FROM taken";
+pub const APPEND: &str = "
+    WITH taken AS (
+        UPDATE games SET length = ($4::integer[])[width_bucket(id, $2::bigint[])]
+        WHERE id = ANY ($2) AND length = ($3::integer[])[width_bucket(id, $2)]
+            AND ($1::bigint IS NULL OR owner = (SELECT id FROM leases WHERE id = $1))
+        RETURNING id
+    ), added AS (
+        INSERT INTO events SELECT * FROM unnest($2, $3, $5::bytea[]) AS run (game, seq, record)
+        WHERE record <> '' AND (game IN (SELECT id FROM taken)) IS TRUE
+    )
+    SELECT ARRAY (SELECT id FROM taken)";
+
+/// Adds each run that begins at its game's end, and gives those games. Each game has one run.
+pub async fn append(
+    db: &Db,
+    fence: Option<i64>,
+    runs: impl IntoIterator<Item = &Run>,
+) -> Result<HashSet<GameId>> {
+    let mut runs: Vec<_> = runs.into_iter().collect();
+    runs.sort_unstable_by_key(|run| run.end.game);
+    let runs = runs.as_slice();
     let games = column(runs, |run| run.end.game.0);
     let firsts = column(runs, |run| run.first as i32);
     let lengths = column(runs, |run| run.end.seq as i32);
     let records = column(runs, |run| run.bytes.as_slice());
-    let row = db.row(sql, &[&fence, &games, &firsts, &lengths, &records]).await?;
+    let row = db.row(APPEND, &[&fence, &games, &firsts, &lengths, &records]).await?;
     Ok(row.iter().flat_map(|row| row.get::<_, Vec<i64>>(0)).map(GameId).collect())
 }
 
@@ -74,16 +85,15 @@ pub async fn survey(db: &Db, fence: Option<i64>, writes: &[Write]) -> Result<Sur
 pub async fn store(db: &Db, owner: Option<i64>, plan: &Plan<'_>) -> Result<()> {
     if !plan.runs.is_empty() {
         // The survey passed the fence and holds the locks, so every run is taken.
-        let runs: Vec<_> = plan.runs.values().cloned().collect();
-        append(db, None, &runs).await?;
+        append(db, None, plan.runs.values()).await?;
     }
     if !plan.summaries.is_empty() {
         let sql = "
-            UPDATE games
-            SET status = new.status, x = new.x, o = new.o, result = new.result, due_ms = new.due_ms
-            FROM unnest($1::bigint[], $2::text[], $3::bytea[], $4::bytea[], $5::text[], $6::bigint[])
-                AS new (id, status, x, o, result, due_ms)
-            WHERE games.id = new.id";
+            UPDATE games SET (status, x, o, result, due_ms) = (
+                SELECT ($2::text[])[n], ($3::bytea[])[n], ($4::bytea[])[n], ($5::text[])[n],
+                    ($6::bigint[])[n]
+                FROM width_bucket(id, $1::bigint[]) AS n
+            ) WHERE id = ANY ($1)";
         let (ids, summaries): (Vec<_>, Vec<_>) =
             plan.summaries.iter().map(|(id, summary)| (id.0, summary)).unzip();
         let Summaries { status, x, o, result, due } = Summaries::of(&summaries);

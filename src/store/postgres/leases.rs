@@ -124,9 +124,9 @@ async fn claim(db: Db, lease: Lease, room: RoomCode) -> Result<Claim> {
                 EXISTS (SELECT FROM leases WHERE id = $2) AS alive
             FROM games WHERE code = $1
         ), taken AS (
-            UPDATE games SET owner = $2 FROM seen
-            WHERE games.id = seen.id AND games.owner IS NOT DISTINCT FROM seen.owner
-                AND node IS NULL AND alive
+            UPDATE games SET owner = $2
+            WHERE code = $1 AND owner IS NOT DISTINCT FROM (SELECT owner FROM seen)
+                AND (SELECT node IS NULL AND alive FROM seen)
             RETURNING true
         )
         SELECT owner, node, alive, EXISTS (SELECT FROM taken) AS taken FROM seen";

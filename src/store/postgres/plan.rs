@@ -8,7 +8,6 @@ use crate::store::{
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Consecutive records of one game, encoded.
-#[derive(Clone)]
 pub struct Run {
     pub first: u32,
     pub end: Cursor,

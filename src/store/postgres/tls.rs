@@ -38,10 +38,15 @@ pub fn system_roots() -> RootCertStore {
 }
 
 pub fn connector(check: Check) -> MakeRustlsConnect {
-    let builder = ClientConfig::builder();
-    let algorithms = builder.crypto_provider().signature_verification_algorithms;
-    let verifier = Verifier { check, algorithms };
-    let mut config = builder
+    #[allow(
+        deprecated,
+        reason = "it lacks post-quantum key exchange, but is the one that is built"
+    )]
+    let provider = crypto::ring::default_provider();
+    let verifier = Verifier { check, algorithms: provider.signature_verification_algorithms };
+    let mut config = ClientConfig::builder_with_provider(Arc::new(provider))
+        .with_safe_default_protocol_versions()
+        .expect("ring has the default versions")
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(verifier))
         .with_no_client_auth();
