@@ -21,7 +21,7 @@ pub use leases::{Claim, Lease, Leases, Node, Roster};
 pub use memory::Memory;
 pub use players::{CodeHash, Page, Place, Ranked, Redemption, Step, StoredPlayer, Transfer};
 #[cfg(feature = "cluster")]
-pub use postgres::{Postgres, PostgresError, Sharing};
+pub use postgres::{CopyError, Postgres, PostgresError, Sharing, copy_to_postgres};
 pub use sqlite::{OpenError, Sqlite};
 pub use writer::{Health, Store};
 

@@ -2,6 +2,7 @@
 
 mod address;
 mod commit;
+mod copy;
 mod error;
 mod games;
 mod leases;
@@ -15,9 +16,12 @@ mod schema;
 #[cfg(test)]
 #[path = "../../../tests/cluster/services.rs"]
 pub(super) mod services;
+#[cfg(test)]
+mod tests;
 mod tls;
 mod values;
 
+pub use copy::{CopyError, copy_to_postgres};
 pub use error::PostgresError;
 
 use super::{

@@ -1,5 +1,7 @@
 //! The default back end: one SQLite file in WAL mode, synced on every commit.
 
+#[cfg(feature = "cluster")]
+mod export;
 mod journal;
 #[cfg(test)]
 mod journal_tests;
@@ -10,6 +12,8 @@ mod tests;
 mod upgrade;
 mod writes;
 
+#[cfg(feature = "cluster")]
+pub use export::Export;
 pub use open::OpenError;
 
 use super::{

@@ -109,7 +109,7 @@ fn open_log(db: Connection) -> Result<Connection, OpenError> {
     Ok(db)
 }
 
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
+pub fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     // Absolute, so that SQLite takes no name for a URI or for `:memory:`.
     let path = std::path::absolute(path)?;
     let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
@@ -119,7 +119,7 @@ fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
 }
 
 /// The version of an existing file, read without writing to it. An empty one has version 0.
-fn inspect(path: &Path) -> Result<usize, OpenError> {
+pub fn inspect(path: &Path) -> Result<usize, OpenError> {
     let size = fs::metadata(path)?.len();
     // SQLite would take a one-byte file for an empty one.
     if (1..SMALLEST_PAGE).contains(&size) {

@@ -1,0 +1,131 @@
+//! Copying an SQLite store into an empty database. Both keep records in the same bytes.
+
+use super::error::PostgresError;
+use super::schema::UNHURRIED;
+use super::values::text;
+use super::{Postgres, Sharing};
+use crate::store::sqlite::{Export, OpenError};
+use rusqlite::{Connection, Row};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::pin::pin;
+use tokio_postgres::Transaction;
+use tokio_postgres::binary_copy::BinaryCopyInWriter;
+use tokio_postgres::types::{ToSql, Type};
+
+const REPORT_EVERY: u64 = 100_000;
+
+/// Each table, and what SQLite gives for its columns in order.
+const TABLES: [(&str, &str); 9] = [
+    ("players", "id, name"),
+    (
+        "games",
+        "id, code, variant, status, x, o, result, due_ms,
+         (SELECT coalesce(max(seq + count), 0) FROM events WHERE game = id), NULL",
+    ),
+    ("events", "game, seq, record"),
+    ("history", "player, viewer, ended_ms, game"),
+    ("ratings", "player, variant, points, deviation, volatility, games, bot"),
+    (
+        "rating_changes",
+        "player, variant, number, game, ended_ms, old_points, old_deviation, points, deviation",
+    ),
+    ("aliases", "id, player"),
+    ("transfers", "hash, player, expires_ms"),
+    ("reviews", "game, json"),
+];
+
+#[derive(Debug, thiserror::Error)]
+pub enum CopyError {
+    #[error("cannot copy from {}: {cause}", path.display())]
+    Source { path: PathBuf, cause: OpenError },
+    #[error("cannot read the SQLite store: {0}")]
+    Read(#[from] rusqlite::Error),
+    #[error("cannot copy into PostgreSQL: {0}")]
+    Target(#[from] PostgresError),
+    #[error("cannot copy into PostgreSQL: the store there is not empty, but has {0}")]
+    NotEmpty(&'static str),
+}
+
+impl From<tokio_postgres::Error> for CopyError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        Self::Target(error.into())
+    }
+}
+
+/// The rows of each table.
+#[derive(Debug)]
+pub struct Copied(Vec<(&'static str, u64)>);
+
+impl fmt::Display for Copied {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts: Vec<_> = self.0.iter().map(|(table, rows)| format!("{table} {rows}")).collect();
+        write!(f, "copied: {}", counts.join(", "))
+    }
+}
+
+/// All or nothing, while no server can use either store. It logs its progress, and blocks on the
+/// file, so give it a runtime to itself.
+pub async fn copy_to_postgres(path: &Path, url: &str) -> Result<Copied, CopyError> {
+    let source =
+        Export::open(path).map_err(|cause| CopyError::Source { path: path.into(), cause })?;
+    let store = Postgres::open(url, Sharing::Alone).await?;
+    let mut connection = store.writer.connection().await?;
+    let client: &mut tokio_postgres::Client = &mut connection;
+    let target = client.transaction().await?;
+    target.batch_execute(UNHURRIED).await?;
+    for (table, _) in TABLES {
+        if target.query_opt(&format!("SELECT FROM {table} LIMIT 1"), &[]).await?.is_some() {
+            return Err(CopyError::NotEmpty(table));
+        }
+    }
+    let mut counts = Vec::new();
+    for (table, columns) in TABLES {
+        counts.push((table, copy_table(&source.db, &target, table, columns).await?));
+    }
+    // Not the highest key that is left: a deleted game's is never used again.
+    let sql = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'games'";
+    let next: i64 = source.db.query_row(sql, [], |row| row.get(0))?;
+    target.execute("SELECT setval('game_ids', $1, false)", &[&next]).await?;
+    target.commit().await?;
+    Ok(Copied(counts))
+}
+
+async fn copy_table(
+    source: &Connection,
+    target: &Transaction<'_>,
+    table: &str,
+    columns: &str,
+) -> Result<u64, CopyError> {
+    let total: i64 =
+        source.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))?;
+    tracing::info!("copying {table}: {total} rows");
+    let shape = target.prepare(&format!("SELECT * FROM {table}")).await?;
+    let types: Vec<_> = shape.columns().iter().map(|column| column.type_().clone()).collect();
+    let sink = target.copy_in(&format!("COPY {table} FROM STDIN BINARY")).await?;
+    let mut writer = pin!(BinaryCopyInWriter::new(sink, &types));
+    let mut select = source.prepare(&format!("SELECT {columns} FROM {table}"))?;
+    let (mut rows, mut done) = (select.query([])?, 0);
+    while let Some(row) = rows.next()? {
+        let values = types.iter().enumerate().map(|(index, kind)| value(row, index, kind));
+        writer.as_mut().write_raw(values.collect::<Result<Vec<_>, _>>()?).await?;
+        done += 1;
+        if done % REPORT_EVERY == 0 {
+            tracing::info!("copying {table}: {done} of {total}");
+        }
+    }
+    let copied = writer.finish().await?;
+    target.batch_execute(&format!("ANALYZE {table}")).await?;
+    Ok(copied)
+}
+
+fn value(row: &Row, index: usize, kind: &Type) -> rusqlite::Result<Box<dyn ToSql + Sync>> {
+    Ok(match *kind {
+        Type::BOOL => Box::new(row.get::<_, bool>(index)?),
+        Type::INT4 => Box::new(row.get::<_, i32>(index)?),
+        Type::INT8 => Box::new(row.get::<_, Option<i64>>(index)?),
+        Type::FLOAT8 => Box::new(row.get::<_, f64>(index)?),
+        Type::BYTEA => Box::new(row.get::<_, Option<Vec<u8>>>(index)?),
+        _ => Box::new(row.get::<_, Option<String>>(index)?.as_deref().map(text)),
+    })
+}

@@ -1,0 +1,50 @@
+//! From SQLite to PostgreSQL.
+
+use super::*;
+use crate::store::Sqlite;
+use std::fs;
+
+#[tokio::test]
+async fn a_copy_holds_everything_and_needs_an_idle_source_and_an_empty_target() {
+    let (service, folder) = (services::Postgres::new().await, tempfile::tempdir().unwrap());
+    let path = folder.path().join("ninefold.db");
+    let copy =
+        async || copy_to_postgres(&path, &service.url()).await.map_err(|error| error.to_string());
+    assert!(copy().await.unwrap_err().contains("No such file"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+
+    let source = Sqlite::open(&path).unwrap();
+    write_everything(&source).await;
+    let deleted = create(&source, &game(30, 1, None)).await;
+    write(&source, Write::Delete(deleted)).await.unwrap();
+    assert!(copy().await.unwrap_err().contains("another server is using it"));
+    drop(source);
+    let counts = copy().await.unwrap().to_string();
+    assert!(counts.starts_with("copied: players 5, games 13,"), "{counts}");
+    assert!(copy().await.unwrap_err().contains("not empty"));
+
+    let store = alone(&service).await;
+    assert!(create(&store, &game(31, 9, None)).await.game > deleted.game);
+    assert_holds_everything(&store).await;
+}
+
+#[tokio::test]
+async fn an_old_store_is_copied_whole_or_not_at_all_and_left_as_it_was() {
+    let (service, folder) = (services::Postgres::new().await, tempfile::tempdir().unwrap());
+    let path = folder.path().join("ninefold.db");
+    let version_1 = include_bytes!("../../../../tests/data/store-v1.db");
+    fs::write(&path, version_1).unwrap();
+    drop(alone(&service).await);
+    let operator = service.client().await;
+    operator.batch_execute("ALTER TABLE history ADD CONSTRAINT no CHECK (false)").await.unwrap();
+    assert!(copy_to_postgres(&path, &service.url()).await.is_err());
+    operator.batch_execute("ALTER TABLE history DROP CONSTRAINT no").await.unwrap();
+    copy_to_postgres(&path, &service.url()).await.unwrap();
+
+    assert!(fs::read(&path).unwrap() == version_1, "the file was changed");
+    let store = alone(&service).await;
+    for game in every_kind() {
+        assert_holds(&store, &game).await;
+    }
+    assert_eq!(history(&store, 1, None).await, [9, 8, 7, 6, 5, 3].map(code));
+}

@@ -1,0 +1,62 @@
+//! Which databases open.
+
+use super::*;
+
+/// Dumped from version 1 after [`write_everything`]. Never write it again: a later version adds its
+/// own.
+const VERSION_1: &str = include_str!("../../../../tests/data/postgres-v1.sql");
+
+#[tokio::test]
+async fn a_version_1_store_opens_with_everything_whole() {
+    let service = services::Postgres::new().await;
+    service.client().await.batch_execute(VERSION_1).await.unwrap();
+    let store = alone(&service).await;
+    assert_holds_everything(&store).await;
+    store.join(TERM).await.unwrap();
+    assert!(store.renew(TERM, true).await.unwrap().unwrap().lobby.is_some());
+}
+
+#[tokio::test]
+async fn servers_that_start_together_make_one_store() {
+    let service = services::Postgres::new().await;
+    let (a, b, c) = tokio::join!(member(&service), member(&service), member(&service));
+    assert!(a.cluster == b.cluster && b.cluster == c.cluster);
+    assert_eq!(a.renew(TERM, false).await.unwrap().unwrap().leases.len(), 3);
+}
+
+#[tokio::test]
+async fn a_foreign_or_newer_schema_or_another_encoding_is_refused() {
+    let service = services::Postgres::new().await;
+    let operator = service.client().await;
+    for (sql, why) in [
+        ("CREATE SCHEMA ninefold; CREATE TABLE games (a int)", "not a Ninefold store"),
+        ("CREATE TABLE store (version int)", "not a Ninefold store"),
+        ("ALTER TABLE store ADD cluster text; INSERT INTO store VALUES (99)", "its version is 99"),
+    ] {
+        operator.batch_execute(sql).await.unwrap();
+        let said = refusal(&service.url(), Sharing::Cluster).await;
+        assert!(said.contains(why), "{said}");
+    }
+    operator
+        .batch_execute("CREATE DATABASE postgres1 ENCODING LATIN1 TEMPLATE template0")
+        .await
+        .unwrap();
+    assert!(refusal(&format!("{}1", service.url()), Sharing::Alone).await.contains("LATIN1"));
+}
+
+#[tokio::test]
+async fn a_role_that_owns_only_the_schema_is_enough() {
+    let service = services::Postgres::new().await;
+    let sql = format!(
+        "CREATE ROLE humble LOGIN PASSWORD '{PASSWORD}'; CREATE SCHEMA ninefold AUTHORIZATION humble"
+    );
+    service.client().await.batch_execute(&sql).await.unwrap();
+    let url = service.url().replace("ninefold:", "humble:");
+    let open = async || Postgres::open(&url, Sharing::Cluster).await.unwrap();
+    let (overdue, store) = (open().await, open().await);
+    overdue.join(Duration::ZERO).await.unwrap();
+    let lease = store.join(TERM).await.unwrap();
+    assert_eq!(store.renew(TERM, true).await.unwrap().unwrap().leases, [lease]);
+    write_everything(&store).await;
+    assert_holds_everything(&store).await;
+}
