@@ -12,6 +12,7 @@ const SOCKETS_FROM_ONE_ADDRESS: u64 = 10_000;
 
 pub async fn dial(plan: &Plan) -> io::Result<TcpStream> {
     let port = plan.server.port_or_known_default().expect("ws and wss have a default port");
+    let port = plan.also.get(rand::random_range(0..=plan.also.len())).copied().unwrap_or(port);
     let crowded = cfg!(target_os = "linux") && plan.sockets() > SOCKETS_FROM_ONE_ADDRESS;
     let stream = match plan.server.host() {
         Some(Host::Ipv4(ip)) if ip.is_loopback() && crowded => {

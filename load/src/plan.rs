@@ -24,6 +24,9 @@ pub struct Plan {
     /// The server, such as http://127.0.0.1:8181
     #[arg(value_parser = websocket_url)]
     pub server: Url,
+    /// Other ports of the server's host, over which sockets are spread as by a load balancer
+    #[arg(long, global = true, value_delimiter = ',', value_name = "PORT")]
+    pub also: Vec<u16>,
     #[command(subcommand)]
     pub mode: Option<Mode>,
     /// Games in play at once; one that ends is replaced
