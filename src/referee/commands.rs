@@ -3,9 +3,10 @@
 use super::{Fact, Person, Referee, Refused, Time};
 use crate::engine::{At, Mark};
 use crate::protocol::{Outcome, Phase, Proposal, Reason, RoomCode};
+use serde::{Deserialize, Serialize};
 
 /// Something that only a player may ask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
     Move { at: At, rev: Option<u64>, round_trip_ms: u64 },
     Offer { what: Proposal, rev: Option<u64> },

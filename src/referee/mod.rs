@@ -246,6 +246,10 @@ impl Referee {
         self.has_moved[mark]
     }
 
+    pub fn turn_began(&self) -> Time {
+        self.turn_began
+    }
+
     pub fn result(&self) -> Option<Outcome> {
         self.finish.map(|finish| finish.result)
     }

@@ -3,6 +3,7 @@
 use crate::computer::Level;
 use crate::engine::{At, ByMark, Mark, Variant};
 use crate::protocol::{Clock, Outcome, Proposal, Reason, RoomCode};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Add;
 
@@ -26,7 +27,7 @@ impl Add<u64> for Time {
 }
 
 /// A player's public id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub [u8; 16]);
 
 impl fmt::Display for PlayerId {
@@ -35,7 +36,7 @@ impl fmt::Display for PlayerId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Person {
     pub id: PlayerId,
     pub name: String,

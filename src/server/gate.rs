@@ -7,6 +7,7 @@ use crate::protocol::{ErrorCode, Refusal};
 use crate::referee::Time;
 use axum::http::HeaderMap;
 use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
@@ -17,7 +18,7 @@ const RESERVED_DESCRIPTORS: u64 = 48;
 const FORWARDED_FOR: &str = "x-forwarded-for";
 
 /// What limits count by: an IPv4 address, or an IPv6 /64, which one subscriber commonly has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Address(IpAddr);
 
 impl From<IpAddr> for Address {

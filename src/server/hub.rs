@@ -1,5 +1,6 @@
 //! What all tasks share.
 
+use super::cluster::Cluster;
 use super::gate::Gate;
 use super::limits::Limits;
 use super::metrics::Metrics;
@@ -8,7 +9,7 @@ use super::switchboard::Switchboard;
 use super::uptime::Uptime;
 use super::{lobby, pool, room, time};
 use crate::protocol::{ErrorCode, Refusal};
-use crate::store::{Answer, Backend, Reader, Store, StoreError};
+use crate::store::{Answer, Backend, Node, Reader, Store, StoreError};
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,6 +27,7 @@ pub struct Hub {
     pub switchboard: Switchboard,
     pub gate: Arc<Gate>,
     pub metrics: Metrics,
+    pub cluster: Option<Arc<Cluster>>,
 }
 
 impl Hub {
@@ -35,6 +37,18 @@ impl Hub {
         backend: Arc<dyn Backend>,
         descriptors: u64,
     ) -> io::Result<Arc<Self>> {
+        let (hub, lobby_inbox) = Self::without_lobby(options, backend, descriptors, None)?;
+        tokio::spawn(Arc::clone(&hub).recover_and_pair(lobby_inbox));
+        Ok(hub)
+    }
+
+    /// Leaves the lobby's messages, and the loading of due games, to the caller.
+    pub fn without_lobby(
+        options: Options,
+        backend: Arc<dyn Backend>,
+        descriptors: u64,
+        cluster: Option<Arc<Cluster>>,
+    ) -> io::Result<(Arc<Self>, lobby::Inbox)> {
         let uptime = Arc::new(Uptime::new(time::now()));
         let (lobby, lobby_inbox) = lobby::channel();
         let (pool, searches) = pool::start(options.computer_threads)?;
@@ -45,15 +59,15 @@ impl Hub {
             rooms: room::Directory::new(hub.clone()),
             lobby,
             pool,
-            switchboard: Switchboard::default(),
+            switchboard: Switchboard::new(cluster.as_ref().map_or(Node(0), |cluster| cluster.node)),
             gate: Arc::new(Gate::new(&options, descriptors)),
             metrics: Metrics::new(),
+            cluster,
             options,
         });
         tokio::spawn(Arc::clone(&hub).announce_downtime());
-        tokio::spawn(Arc::clone(&hub).recover_and_pair(lobby_inbox));
         tokio::spawn(searches.run(Arc::clone(&hub)));
-        Ok(hub)
+        Ok((hub, lobby_inbox))
     }
 
     pub fn limits(&self) -> &Limits {
@@ -83,15 +97,14 @@ impl Hub {
     }
 
     /// The lobby must know who owes a first move before it takes a seek.
-    async fn recover_and_pair(self: Arc<Self>, mut inbox: lobby::Inbox) {
+    async fn recover_and_pair(self: Arc<Self>, inbox: lobby::Inbox) {
         room::load_due(&self).await;
-        inbox.put_reports_first();
         tokio::join!(lobby::run(&self, inbox), room::sweep(&self));
     }
 }
 
 pub fn unavailable() -> Refusal {
-    let message = "The server cannot reach its storage just now. No clock runs; try again shortly.";
+    let message = "The server cannot reach its storage or the game just now. No clock runs; try again shortly.";
     Refusal::new(ErrorCode::Unavailable, message)
 }
 

@@ -30,6 +30,7 @@ pub struct Limits {
     pub bot_wait_ms: u64,
     pub idle_room_ms: u64,
     pub code_ms: u64,
+    pub outage_ms: u64,
     pub policy: Policy,
 }
 
@@ -63,7 +64,7 @@ const COUNTS: [Entry; 11] = [
     ("undos", |l| &mut l.policy.undos, "undos in a game"),
 ];
 
-const WAITS: [Entry; 11] = [
+const WAITS: [Entry; 12] = [
     ("hello", |l| &mut l.hello_ms, "to send HTTP headers, and to say hello"),
     ("ping", |l| &mut l.ping_ms, "between pings"),
     ("silence", |l| &mut l.silence_ms, "before a silent socket is dropped"),
@@ -75,6 +76,7 @@ const WAITS: [Entry; 11] = [
     ("expiry", |l| &mut l.policy.expiry_ms, "before a neglected game is aborted"),
     ("idle-room", |l| &mut l.idle_room_ms, "before an empty room leaves memory"),
     ("code", |l| &mut l.code_ms, "for which a transfer code works"),
+    ("outage", |l| &mut l.outage_ms, "before a cut-off server of a cluster closes its sockets"),
 ];
 
 impl Default for Limits {
@@ -96,6 +98,7 @@ impl Default for Limits {
             bot_wait_ms: 5_000,
             idle_room_ms: 10_000,
             code_ms: 600_000,
+            outage_ms: 10_000,
             policy: Policy::default(),
         }
     }

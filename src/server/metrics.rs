@@ -17,6 +17,13 @@ pub struct Metrics {
     pub sockets_refused: Counter,
     pub slow_readers: Counter,
     pub panics: Counter,
+    pub rooms_inherited: Counter,
+    #[cfg(feature = "cluster")]
+    pub streams_lost: Counter,
+    #[cfg(feature = "cluster")]
+    pub servers: Gauge,
+    #[cfg(feature = "cluster")]
+    pub lobby_here: Gauge,
     registry: Registry,
 }
 
@@ -38,6 +45,17 @@ impl Metrics {
             sockets_refused: add(all, "sockets_refused", "Sockets turned away by a limit"),
             slow_readers: add(all, "slow_readers", "Sockets dropped for falling behind"),
             panics: add(all, "panics", "Panics caught in a room, a connection or a search"),
+            rooms_inherited: add(all, "rooms_inherited", "Rooms taken over from another server"),
+            #[cfg(feature = "cluster")]
+            streams_lost: add(
+                all,
+                "streams_lost",
+                "Times that a room or the lobby had to catch up",
+            ),
+            #[cfg(feature = "cluster")]
+            servers: add(all, "servers", "Servers in the cluster"),
+            #[cfg(feature = "cluster")]
+            lobby_here: add(all, "lobby_here", "1 on the server that holds the cluster's lobby"),
             registry,
         }
     }

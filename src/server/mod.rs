@@ -2,6 +2,7 @@
 //! `docs/architecture.md` shows how they fit together.
 
 mod api;
+mod cluster;
 mod connection;
 mod gate;
 mod http;
@@ -25,6 +26,8 @@ use crate::store::{Backend, Leases, Memory, OpenError, Sqlite};
 #[cfg(feature = "cluster")]
 use crate::store::{Postgres, PostgresError, Sharing};
 use clap::Parser;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use hub::Hub;
 use options::{Options, StoreChoice};
 use signals::Signals;
@@ -40,6 +43,9 @@ use tokio::time::timeout;
 const CLOSE_SOCKETS_WITHIN: Duration = Duration::from_millis(1_000);
 const CLOSE_STORE_WITHIN: Duration = Duration::from_millis(700);
 
+/// Time for the requests that were read to be served here. Slow goodbyes hold up no room.
+const HAND_OVER_AFTER: Duration = Duration::from_millis(50);
+
 #[derive(Debug, thiserror::Error)]
 enum StartError {
     #[error("cannot open the store {}: {cause}", path.display())]
@@ -47,6 +53,9 @@ enum StartError {
     #[cfg(feature = "cluster")]
     #[error("cannot open the PostgreSQL store: {0}")]
     Postgres(#[from] PostgresError),
+    #[cfg(feature = "cluster")]
+    #[error(transparent)]
+    Cluster(#[from] cluster::JoinError),
     #[cfg(not(feature = "cluster"))]
     #[error("this build has no PostgreSQL or NATS; build the server with --features cluster")]
     NotBuilt,
@@ -120,8 +129,16 @@ async fn serve(options: Options) -> Result<(), StartError> {
         .await
         .map_err(|cause| StartError::Listen { address: options.listen.clone(), cause })?;
     let address = listener.local_addr()?;
-    let (backend, _leases) = open_store(&options).await?;
-    let hub = Hub::start(options, backend, descriptors)?;
+    let (backend, leases) = open_store(&options).await?;
+    let (hub, leave_cluster): (_, BoxFuture<()>) = match options.nats.clone().zip(leases) {
+        #[cfg(feature = "cluster")]
+        Some((nats, leases)) => {
+            let hub = |cluster| Hub::without_lobby(options, backend, descriptors, Some(cluster));
+            let (hub, membership) = cluster::join(&nats, leases, hub).await?;
+            (hub, membership.leave().boxed())
+        }
+        _ => (Hub::start(options, backend, descriptors)?, async {}.boxed()),
+    };
 
     _ = writeln!(io::stdout(), "listening on http://{address}");
     if address.ip().is_loopback() && hub.options.public_url.is_none() {
@@ -134,7 +151,13 @@ async fn serve(options: Options) -> Result<(), StartError> {
     }
 
     tracing::info!("stopping");
-    _ = timeout(CLOSE_SOCKETS_WITHIN, hub.switchboard.close_all()).await;
+    let close_sockets = hub.switchboard.close_all().shared();
+    let hand_over = async {
+        _ = timeout(HAND_OVER_AFTER, close_sockets.clone()).await;
+        leave_cluster.await;
+    };
+    _ = timeout(CLOSE_SOCKETS_WITHIN, async { tokio::join!(close_sockets.clone(), hand_over) })
+        .await;
     if !matches!(timeout(CLOSE_STORE_WITHIN, hub.store.close()).await, Ok(Ok(()))) {
         tracing::warn!("the store was not closed; the next start recovers it");
     }

@@ -1,7 +1,9 @@
 //! How rooms and the lobby reach a connection, without ever waiting for it.
 
-use crate::protocol::{Event, Refusal, RoomCode};
+use crate::protocol::{Refusal, RoomCode};
+use crate::store::Node;
 use dashmap::DashMap;
+use serde::{Deserialize, Serialize};
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -13,27 +15,43 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 /// What may wait for one reader. Frames are shared, so many stalled spectators hold one copy.
 const BACKLOG_BYTES: usize = 1 << 20;
 
+const SOCKET_BITS: u32 = 40;
+
 const UNMEASURED: u64 = u64::MAX;
 
 /// An event as it is sent. Clones share one allocation.
 pub type Frame = Utf8Bytes;
 
-pub fn encode(event: &Event) -> Frame {
+pub fn encode(event: &impl Serialize) -> Frame {
     serde_json::to_string(event).expect("events are plain data").into()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The server's number, and then the socket's, which counts from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ConnId(pub u64);
 
 /// A request that is owed exactly one answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ask {
     pub conn: ConnId,
     pub tag: Tag,
 }
 
+impl ConnId {
+    pub fn node(self) -> Node {
+        Node((self.0 >> SOCKET_BITS) as u32)
+    }
+}
+
+impl Ask {
+    /// For a request whose answer no socket waits for.
+    pub fn nobody(node: Node) -> Self {
+        Self { conn: ConnId(u64::from(node.0) << SOCKET_BITS), tag: Tag::default() }
+    }
+}
+
 /// What the connection needs to know of a request when its answer comes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tag {
     pub id: Option<i64>,
     pub room: Option<RoomCode>,
@@ -125,8 +143,12 @@ pub struct Line<'a> {
 }
 
 impl Switchboard {
+    pub fn new(node: Node) -> Self {
+        Self { last_id: Ask::nobody(node).conn.0.into(), ..Self::default() }
+    }
+
     pub fn connect(&self) -> Line<'_> {
-        let conn = ConnId(self.last_id.fetch_add(1, Relaxed));
+        let conn = ConnId(self.last_id.fetch_add(1, Relaxed) + 1);
         let (sender, deliveries) = mpsc::unbounded_channel();
         let outbox = Arc::new(Outbox {
             deliveries: sender,
@@ -161,10 +183,14 @@ impl Switchboard {
         self.closing.load(SeqCst)
     }
 
+    pub fn send_everyone_away(&self) {
+        self.outboxes.iter().for_each(|outbox| _ = outbox.deliver(Delivery::Shutdown));
+    }
+
     /// Tells every connection to finish, and waits until all have.
     pub async fn close_all(&self) {
         self.closing.store(true, SeqCst);
-        self.outboxes.iter().for_each(|outbox| _ = outbox.deliver(Delivery::Shutdown));
+        self.send_everyone_away();
         while !self.outboxes.is_empty() {
             self.hung_up.notified().await;
         }

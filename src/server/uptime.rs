@@ -18,7 +18,8 @@ pub struct Uptime {
     up_since: AtomicU64,
     last_pulse: AtomicU64,
     store_failing: AtomicBool,
-    store_changed: Notify,
+    cluster_failing: AtomicBool,
+    health_changed: Notify,
 }
 
 impl Uptime {
@@ -27,7 +28,8 @@ impl Uptime {
             up_since: now.0.into(),
             last_pulse: now.0.into(),
             store_failing: false.into(),
-            store_changed: Notify::new(),
+            cluster_failing: false.into(),
+            health_changed: Notify::new(),
         }
     }
 
@@ -43,20 +45,30 @@ impl Uptime {
     }
 
     pub fn is_down(&self) -> bool {
-        self.store_failing.load(SeqCst)
+        self.store_failing.load(SeqCst) || self.cluster_failing.load(SeqCst)
     }
 
     pub fn set_store(&self, health: Health) {
+        self.set(&self.store_failing, health);
+    }
+
+    /// Whether this server keeps its lease and hears the others.
+    #[cfg(feature = "cluster")]
+    pub fn set_cluster(&self, health: Health) {
+        self.set(&self.cluster_failing, health);
+    }
+
+    fn set(&self, failing: &AtomicBool, health: Health) {
         self.up_since.store(time::now().0, SeqCst);
-        self.store_failing.store(health == Health::Failing, SeqCst);
-        self.store_changed.notify_one();
+        failing.store(health == Health::Failing, SeqCst);
+        self.health_changed.notify_one();
     }
 
     /// Returns when the service has changed. One task must call this again and again.
     pub async fn change(&self) {
         loop {
-            let store_changed = timeout(PULSE, self.store_changed.notified()).await.is_ok();
-            if self.pulse(time::now()) || store_changed {
+            let health_changed = timeout(PULSE, self.health_changed.notified()).await.is_ok();
+            if self.pulse(time::now()) || health_changed {
                 return;
             }
         }

@@ -1,9 +1,9 @@
 //! A game as it stands, as a file, and as the computer judges it.
 
-use super::{Answer, JSON, body, json};
-use crate::protocol::{ErrorCode, Phase, Refusal, RoomCode};
+use super::{Answer, JSON, body};
+use crate::protocol::{Refusal, RoomCode};
 use crate::server::hub::{Hub, unavailable};
-use crate::server::room::{self, no_such_room, read_game};
+use crate::server::room::{self, Action, no_such_room, read_game};
 use crate::server::time;
 use crate::transcript::Transcript;
 use axum::extract::{Path, State};
@@ -28,17 +28,8 @@ pub async fn review(State(hub): State<Arc<Hub>>, Path(code): Path<String>) -> An
     if let Some(stored) = hub.read(|store| store.review(code)).await? {
         return Ok(body(JSON, stored));
     }
-    let referee = read_game(&hub, code).await?.ok_or_else(no_such_room)?;
-    if referee.phase() != Phase::Over {
-        let message = "A game is reviewed once it is over, so that nobody gets help in play.";
-        return Err(Refusal::new(ErrorCode::NotAllowed, message).into());
-    }
-    if hub.uptime.is_down() {
-        return Err(unavailable().into());
-    }
-    let busy = || Refusal::new(ErrorCode::TooMany, "Too many reviews wait; ask again shortly.");
-    let progress = hub.pool.review(code, referee.engine().clone()).await.ok_or_else(busy)?;
-    Ok((StatusCode::ACCEPTED, json(&progress)).into_response())
+    let progress = room::ask(&hub, code, Action::Review).await?.ok_or_else(unavailable)?;
+    Ok((StatusCode::ACCEPTED, body(JSON, progress)).into_response())
 }
 
 fn parse(code: &str) -> Result<RoomCode, Refusal> {

@@ -103,7 +103,7 @@ pub async fn run(hub: &Hub, socket: &mut Socket, address: Address) {
 
     let end = match AssertUnwindSafe(talk(hub, socket, &mut session)).catch_unwind().await {
         Ok(Err(end)) => end,
-        Ok(Ok(())) => End::Close(CloseCode::Away, "the server is stopping"),
+        Ok(Ok(())) => End::Close(CloseCode::Away, "this server is stopping or cut off"),
         Err(_) => {
             hub.metrics.panics.inc();
             End::Close(CloseCode::Error, "the server failed")

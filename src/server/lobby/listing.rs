@@ -28,7 +28,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn arrive(&mut self, _: ConnId, player: PlayerId) {
+    pub fn arrive(&mut self, player: PlayerId) {
         *self.sockets_of.entry(player).or_default() += 1;
         self.changed();
     }

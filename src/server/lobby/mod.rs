@@ -8,21 +8,22 @@ mod state;
 mod tests;
 
 pub use seeks::{Terms, Wish};
+pub use state::{Effect, Lobby};
 
 use super::hub::Hub;
-use super::room::Founding;
+use super::room::{Founding, Guest};
 use super::switchboard::{Ask, ConnId};
 use super::time;
 use crate::engine::ByMark;
 use crate::protocol::{ListedRoom, RoomCode, Side};
 use crate::referee::{Person, PlayerId};
-use state::{Effect, Lobby};
+use serde::{Deserialize, Serialize};
 use std::pin::pin;
 use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::time::sleep_until;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Message {
     Arrived {
         conn: ConnId,
@@ -56,7 +57,7 @@ pub enum Message {
 }
 
 /// What the lobby must know of a room. The default is nothing: it is not in play, or not in memory.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub owe_first_move: [Option<PlayerId>; 2],
     pub listed: Option<ListedRoom>,
@@ -64,14 +65,11 @@ pub struct Report {
 
 pub struct Handle(mpsc::UnboundedSender<Message>);
 
-pub struct Inbox {
-    early: Vec<Message>,
-    later: mpsc::UnboundedReceiver<Message>,
-}
+pub type Inbox = mpsc::UnboundedReceiver<Message>;
 
 pub fn channel() -> (Handle, Inbox) {
-    let (sender, later) = mpsc::unbounded_channel();
-    (Handle(sender), Inbox { early: Vec::new(), later })
+    let (sender, inbox) = mpsc::unbounded_channel();
+    (Handle(sender), inbox)
 }
 
 impl Handle {
@@ -80,16 +78,11 @@ impl Handle {
     }
 }
 
-impl Inbox {
-    /// Lets the games that were recovered at start-up overtake the seeks that came meanwhile.
-    pub fn put_reports_first(&mut self) {
-        self.early.extend(std::iter::from_fn(|| self.later.try_recv().ok()));
-        self.early.sort_by_key(|message| !matches!(message, Message::Report(..)));
-    }
-}
-
-pub async fn run(hub: &Hub, Inbox { early, later: mut inbox }: Inbox) {
+pub async fn run(hub: &Hub, mut inbox: Inbox) {
     let mut lobby = Lobby::new(hub.limits().bot_wait_ms);
+    // The games that were recovered at start-up overtake the seeks that came meanwhile.
+    let mut early: Vec<_> = std::iter::from_fn(|| inbox.try_recv().ok()).collect();
+    early.sort_by_key(|message| !matches!(message, Message::Report(..)));
     early.into_iter().for_each(|message| lobby.handle(time::now(), message));
     let mut alarm = pin!(sleep_until(time::alarm(None, time::now())));
     loop {
@@ -109,13 +102,18 @@ fn carry_out(hub: &Hub, effect: Effect) {
     match effect {
         Effect::Send(conn, frame) => hub.switchboard.send(conn, frame),
         Effect::Answer(ask, outcome) => hub.switchboard.answer(ask, outcome),
-        Effect::Open { room, setup, guests: [first, second] } => {
+        Effect::SeekEnded(_) => {}
+        Effect::Open { room, setup, guests } => {
             // Not whoever was waiting, or strangers could use up a resident bot's allowance.
-            hub.gate.charge_new_room(second.address, time::now());
-            let (mut seats, side) = (ByMark::default(), Side::Random.choose());
-            seats[side] = Some(first);
-            seats[side.other()] = Some(second);
-            hub.rooms.found(room, Founding { setup, seats, ask: None });
+            hub.gate.charge_new_room(guests[1].address, time::now());
+            hub.rooms.found(room, Founding { setup, seats: draw_sides(guests), ask: None });
         }
     }
+}
+
+pub fn draw_sides([first, second]: [Guest; 2]) -> ByMark<Option<Guest>> {
+    let (mut seats, side) = (ByMark::default(), Side::Random.choose());
+    seats[side] = Some(first);
+    seats[side.other()] = Some(second);
+    seats
 }

@@ -4,11 +4,12 @@ use crate::engine::Variant;
 use crate::protocol::{Clock, ListedSeek};
 use crate::referee::{Person, PlayerId, Time};
 use crate::server::room::Guest;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 /// The field order keeps together the terms that differ only in their clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Terms {
     pub variant: Variant,
     pub rated: bool,
@@ -16,7 +17,7 @@ pub struct Terms {
 }
 
 /// What a `seek` asks for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wish {
     pub guest: Guest,
     pub terms: Terms,

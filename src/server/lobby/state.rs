@@ -13,7 +13,13 @@ use std::collections::HashMap;
 pub enum Effect {
     Send(ConnId, Frame),
     Answer(Ask, Result<(), Refusal>),
-    Open { room: RoomCode, setup: Setup, guests: [Guest; 2] },
+    /// Other than by pairing or with its socket.
+    SeekEnded(#[cfg_attr(not(feature = "cluster"), allow(dead_code))] ConnId),
+    Open {
+        room: RoomCode,
+        setup: Setup,
+        guests: [Guest; 2],
+    },
 }
 
 #[derive(Default)]
@@ -42,7 +48,7 @@ impl Lobby {
 
     pub fn handle(&mut self, now: Time, message: Message) {
         match message {
-            Message::Arrived { conn, player } => self.listing.arrive(conn, player),
+            Message::Arrived { player, .. } => self.listing.arrive(player),
             Message::Renamed(person) => self.seeks.rename(&person),
             Message::Departed { conn, player } => {
                 if self.seeks.of(player).is_some_and(|seek| seek.wish.guest.conn == conn) {
@@ -160,6 +166,7 @@ impl Lobby {
 
     fn end_seek(&mut self, player: PlayerId, reason: Option<CancelReason>) {
         if let Some(seek) = self.withdraw(player) {
+            self.effects.push(Effect::SeekEnded(seek.wish.guest.conn));
             self.send(seek.wish.guest.conn, &Event::Cancelled { reason });
         }
     }

@@ -1,8 +1,6 @@
-use super::state::{Effect, Lobby};
 use super::*;
 use crate::protocol::{Event, Seat};
 use crate::referee::{Person, Time};
-use crate::server::room::Guest;
 use crate::server::switchboard::Tag;
 use std::net::IpAddr;
 
@@ -66,6 +64,7 @@ impl Table {
             Effect::Answer(ask, outcome) => {
                 outcome.err().map(|refusal| format!("{} {:?}", ask.conn.0, refusal.code))
             }
+            Effect::SeekEnded(_) => None,
             Effect::Open { room, setup, guests: [a, b] } => {
                 self.last_room = Some(room);
                 let clock = setup.clock.map_or("untimed".into(), |clock| clock.to_string());

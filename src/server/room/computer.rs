@@ -1,10 +1,14 @@
 //! What a room does for the computer: it asks the pool for each owed move, and plays the answer.
+//! It also asks for its review.
 
 use super::Room;
 use crate::engine::At;
-use crate::protocol::{Refusal, RoomCode};
+use crate::protocol::{ErrorCode, Phase, Refusal, RoomCode};
 use crate::referee::{Command, Service, Time};
+use crate::server::hub::unavailable;
 use crate::server::pool::{Job, Ticket};
+use crate::server::switchboard::{ConnId, encode};
+use crate::server::time;
 
 /// Whether the computer owes a move. While it does, the room stays in memory.
 pub enum Thinking {
@@ -41,6 +45,21 @@ impl Room {
             let _ticket = self.hub.pool.ask(Job::new(&game.referee, owed, now));
             self.thinking = Thinking::About { rev: owed.rev, _ticket };
         }
+    }
+
+    pub(super) async fn review(&mut self, asker: ConnId) -> Result<(), Refusal> {
+        let game = self.game.as_ref().filter(|game| game.service != Service::Down);
+        let referee = &game.ok_or_else(unavailable)?.referee;
+        if referee.phase() != Phase::Over {
+            let message = "A game is reviewed once it is over, so that nobody gets help in play.";
+            return Err(Refusal::new(ErrorCode::NotAllowed, message));
+        }
+        let busy = || Refusal::new(ErrorCode::TooMany, "Too many reviews wait; ask again shortly.");
+        let progress =
+            self.hub.pool.review(self.code, referee.engine().clone()).await.ok_or_else(busy)?;
+        self.members.send_to(asker, encode(&progress));
+        self.linger_until = time::now() + self.hub.limits().idle_room_ms;
+        Ok(())
     }
 
     pub(super) async fn play_thought(

@@ -1,6 +1,6 @@
 //! Finding the one task that runs a room, and starting it when there is none.
 
-use super::{Founding, Message, Room};
+use super::{Action, Founding, Message, Room};
 use crate::protocol::{Refusal, RoomCode};
 use crate::server::hub::{Hub, unavailable};
 use crate::server::switchboard::{Ask, Delivery, Frame, Tag};
@@ -43,6 +43,11 @@ impl Directory {
         _ = self.inboxes.entry(code).or_insert_with(|| self.spawn(code, None)).send(message);
     }
 
+    #[cfg(feature = "cluster")]
+    pub fn send_if_running(&self, code: RoomCode, message: Message) {
+        _ = self.inboxes.get(&code).map(|inbox| inbox.send(message));
+    }
+
     pub fn found(&self, code: RoomCode, founding: Founding) {
         match self.inboxes.entry(code) {
             Entry::Vacant(vacancy) => _ = vacancy.insert(self.spawn(code, Some(founding))),
@@ -78,13 +83,18 @@ impl Directory {
 
 /// The `room` message that a spectator would get.
 pub async fn peek(hub: &Hub, code: RoomCode) -> Result<Frame, Refusal> {
+    ask(hub, code, Action::Peek).await?.ok_or_else(unavailable)
+}
+
+/// A request that comes from no socket. Gives the frame that it is sent, if there is one.
+pub async fn ask(hub: &Hub, code: RoomCode, action: Action) -> Result<Option<Frame>, Refusal> {
     let mut line = hub.switchboard.connect();
     let ask = Ask { conn: line.conn, tag: Tag::default() };
-    let action = super::Action::Peek;
     hub.rooms.send(code, Message::request(ask, time::now(), action));
     match line.next().await {
-        Some(Delivery::Frame(frame)) => Ok(frame),
-        Some(Delivery::Answer(answer)) => answer.1.and(Err(unavailable())),
+        Some(Delivery::Frame(frame)) => Ok(Some(frame)),
+        Some(Delivery::Done) => Ok(None),
+        Some(Delivery::Answer(answer)) => answer.1.map(|()| None),
         _ => Err(unavailable()),
     }
 }

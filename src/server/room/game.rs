@@ -2,9 +2,12 @@
 //!
 //! After any error here the referee may be ahead of the store, so the caller drops the game.
 
+use super::Guest;
 use crate::engine::{ByMark, Mark};
 use crate::protocol::{Phase, Refusal, RoomCode};
-use crate::referee::{BadHistory, Fact, Rating, Record, Referee, Service, Stakes, Time, Wait};
+use crate::referee::{
+    BadHistory, Fact, Rating, Record, Referee, Service, Setup, Stakes, Time, Wait,
+};
 use crate::server::hub::{Hub, unavailable};
 use crate::server::time;
 use crate::store::{Append, Cursor, NewGame, StoreError, Summary, Write};
@@ -43,12 +46,20 @@ impl From<LoadError> for Refusal {
 
 /// A game as it is stored, without starting its room.
 pub async fn read_game(hub: &Hub, code: RoomCode) -> Result<Option<Referee>, LoadError> {
-    Ok(Game::load(hub, code).await?.map(|game| game.referee))
+    Ok(Game::load(hub, code, hub.uptime.service(time::now())).await?.map(|game| game.referee))
 }
 
 impl Game {
-    pub async fn create(hub: &Hub, mut referee: Referee) -> Result<Self, StoreError> {
-        let service = hub.uptime.service(time::now());
+    pub async fn create(
+        hub: &Hub,
+        code: RoomCode,
+        setup: Setup,
+        seats: &ByMark<Option<Guest>>,
+    ) -> Result<Self, StoreError> {
+        let (now, policy) = (time::now(), hub.limits().policy);
+        let seats = ByMark::from_fn(|mark| Some((*seats[mark].as_ref()?.person).clone()));
+        let mut referee = Referee::open(code, setup, seats, policy, now);
+        let service = hub.uptime.service(now);
         read_open_stakes(hub, &mut referee).await?;
         let new = new_game(&mut referee);
         let stored = new.summary;
@@ -58,9 +69,13 @@ impl Game {
         Ok(Self { referee, service, end, stored })
     }
 
-    pub async fn load(hub: &Hub, code: RoomCode) -> Result<Option<Self>, LoadError> {
-        // Asked first: a write that an outage left in doubt may land until the outage ends.
-        let service = hub.uptime.service(time::now());
+    /// `service` is from before the read: a write that an outage left in doubt may land until the
+    /// outage ends.
+    pub async fn load(
+        hub: &Hub,
+        code: RoomCode,
+        service: Service,
+    ) -> Result<Option<Self>, LoadError> {
         let Some(game) = hub.read(|store| store.game(code)).await? else { return Ok(None) };
         let policy = hub.limits().policy;
         let mut referee = Referee::replay(code, &game.records, policy, service, time::now())?;

@@ -3,10 +3,12 @@
 use crate::engine::{At, ByMark, Mark};
 use crate::protocol::{ErrorCode, Event, Refusal, RoomCode};
 use crate::referee::{Command, Person, Setup, Time};
+use crate::server::cluster::News;
 use crate::server::gate::Address;
 use crate::server::hub::{Hub, unavailable};
 use crate::server::lobby;
 use crate::server::switchboard::{Ask, ConnId, encode};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -21,6 +23,8 @@ pub enum Message {
     Thought { rev: u64, at: At, stamp: Time },
     /// The service has changed.
     Wake,
+    /// From another server.
+    News(Box<News>),
 }
 
 #[derive(Debug)]
@@ -35,9 +39,22 @@ impl Message {
     pub fn request(ask: Ask, stamp: Time, action: Action) -> Self {
         Self::Request(Box::new(Request { ask, stamp, action }))
     }
+
+    pub(super) fn needs_game(&self) -> bool {
+        match self {
+            Message::News(news) => matches!(**news, News::Attend { .. }),
+            other => matches!(other, Message::Request(_)),
+        }
+    }
 }
 
-#[derive(Debug)]
+impl From<News> for Message {
+    fn from(news: News) -> Self {
+        Self::News(Box::new(news))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Action {
     /// `may_sit` matters only if a new seat would be taken.
     Join {
@@ -45,16 +62,18 @@ pub enum Action {
         may_sit: Result<(), Box<Refusal>>,
     },
     Watch(Guest),
-    /// The players' sockets, from the game that this one is the rematch of.
+    /// Seats the sockets that a stored game was made for.
     Follow(Vec<Guest>),
     Leave,
     Play(Command),
     Chat(String),
     /// One snapshot, without entering.
     Peek,
+    /// Starts the review, or tells its progress. Only the owner does, so a cluster works it out once.
+    Review,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Guest {
     pub conn: ConnId,
     pub person: Arc<Person>,

@@ -6,13 +6,15 @@ mod directory;
 mod game;
 mod members;
 mod message;
+mod relay;
 mod requests;
 mod telling;
+mod tenure;
 #[cfg(test)]
 mod tests;
 
-pub use directory::{Directory, load_due, peek, sweep};
-pub use game::read_game;
+pub use directory::{Directory, ask, load_due, peek, sweep};
+pub use game::{Game, read_game};
 pub use message::{Action, Founding, Guest, Message, no_such_room};
 
 use super::hub::{Hub, unavailable};
@@ -21,16 +23,17 @@ use super::switchboard::Ask;
 use super::time;
 use crate::engine::ByMark;
 use crate::protocol::{Phase, Refusal, RoomCode};
-use crate::referee::{Record, Referee, Service, Time, Wait};
+use crate::referee::{Record, Service, Time, Wait};
+use crate::store::StoreError;
 use computer::Thinking;
 use directory::{Inbox, NEAR_MS};
 use futures::FutureExt;
-use game::Game;
 use members::{Members, everyone};
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::Arc;
 use telling::Told;
+use tenure::Tenure;
 use tokio::time::sleep_until;
 
 const RELOAD_AFTER_MS: u64 = 1_000;
@@ -55,15 +58,18 @@ struct Room {
     linger_until: Time,
     /// When to try the store again for those who are in the room.
     reload_at: Time,
+    tenure: Tenure,
+    /// When play went on after the loss of a server.
+    resumed: Time,
 }
 
 impl Room {
     fn new(hub: Arc<Hub>, code: RoomCode) -> Self {
         Self {
+            members: Members::new(Arc::clone(&hub), code),
             hub,
             code,
             game: None,
-            members: Members::default(),
             told: Told::default(),
             players_chat: ByMark::default(),
             spectators_chat: Spent::default(),
@@ -72,6 +78,8 @@ impl Room {
             clock: Time(0),
             linger_until: Time(0),
             reload_at: Time(0),
+            tenure: Tenure::Unknown,
+            resumed: Time(0),
         }
     }
 
@@ -103,25 +111,33 @@ impl Room {
                 message = inbox.recv() => message,
                 () = &mut alarm => None,
             };
-            if AssertUnwindSafe(self.step(message)).catch_unwind().await.is_err() {
-                tracing::error!(room = %self.code, "a room panicked, and will be reloaded");
-                self.hub.metrics.panics.inc();
-                self.game = None;
-                self.reload_at = time::now() + RELOAD_AFTER_MS;
-                self.answer(Err(unavailable()));
+            match self.hub.cluster.as_ref().filter(|_| self.game.is_none() || !self.is_owner()) {
+                Some(cluster) => {
+                    Box::pin(self.find_owner(Arc::clone(cluster), message, &mut inbox)).await
+                }
+                None => self.step_guarded(message).await,
             }
         }
     }
 
+    async fn step_guarded(&mut self, message: Option<Message>) {
+        if AssertUnwindSafe(self.step(message)).catch_unwind().await.is_err() {
+            tracing::error!(room = %self.code, "a room panicked, and will be reloaded");
+            self.hub.metrics.panics.inc();
+            self.game = None;
+            self.reload_at = time::now() + RELOAD_AFTER_MS;
+            self.answer(Err(unavailable()));
+        }
+    }
+
     async fn found(&mut self, founding: &Founding) -> bool {
-        let (now, policy) = (time::now(), self.hub.limits().policy);
-        let seats = ByMark::from_fn(|mark| Some((*founding.seats[mark].as_ref()?.person).clone()));
-        let referee = Referee::open(self.code, founding.setup, seats, policy, now);
-        self.game = Game::create(&self.hub, referee).await.ok();
+        let lease = self.hub.cluster.as_ref().and_then(|cluster| cluster.lease(time::now()));
+        self.tenure = lease.map_or(Tenure::Unknown, Tenure::Held);
+        self.game = Game::create(&self.hub, self.code, founding.setup, &founding.seats).await.ok();
         if founding.setup.computer.is_some() {
             self.tell_lobby_of_start();
         }
-        self.admit_players(founding.guests());
+        self.admit_players(&founding.guests().cloned().collect::<Vec<_>>());
         self.game.is_some()
     }
 
@@ -138,6 +154,7 @@ impl Room {
             Some(Message::Thought { rev, at, stamp }) => {
                 _ = Box::pin(self.play_thought(rev, at, stamp)).await;
             }
+            Some(Message::News(news)) => Box::pin(self.hear(*news)).await,
             Some(Message::Wake) => _ = self.ready().await,
             // Sockets are no longer read while the server stops, so no flag may fall.
             None if self.hub.switchboard.is_closing() => {}
@@ -148,17 +165,14 @@ impl Room {
 
     fn answer(&mut self, outcome: Result<(), Refusal>) {
         if let Some(ask) = self.owed.take() {
-            match self.members.get(ask.conn) {
-                Some(member) => member.outbox.answer(ask.tag, outcome),
-                None => self.hub.switchboard.answer(ask, outcome),
-            }
+            self.members.answer(ask, outcome);
         }
     }
 
     /// The game as it is stored, under the present service.
     async fn ready(&mut self) -> Result<&mut Game, Refusal> {
         let now = time::now();
-        let service = self.hub.uptime.service(now);
+        let service = self.service(now);
         match &mut self.game {
             Some(game) if game.service == service => {}
             Some(game) if game.service != Service::Down => {
@@ -176,7 +190,13 @@ impl Room {
 
     async fn load(&mut self) -> Result<(), Refusal> {
         self.game = None;
-        let loaded = Game::load(&self.hub, self.code).await;
+        let loaded = match self.tenure {
+            Tenure::NoSuchRoom => Ok(None),
+            _ if self.is_owner() => {
+                Game::load(&self.hub, self.code, self.service(time::now())).await
+            }
+            _ => Err(StoreError::Unavailable.into()),
+        };
         let now = time::now();
         match loaded {
             Ok(Some(mut game)) => {
@@ -243,6 +263,8 @@ impl Room {
             // The lobby's knowledge of who owes a first move lasts only as long as the room.
             game.referee.wait() == Some(Wait::FirstMove)
                 || game.referee.deadline().is_some_and(|deadline| deadline <= now + NEAR_MS)
+                // So does the knowledge that this turn was interrupted.
+                || game.referee.wait() == Some(Wait::Flag) && game.referee.turn_began() < self.resumed
                 || now < self.linger_until
         };
         self.members.is_empty()
@@ -265,5 +287,6 @@ impl Room {
             _ = game.park(&self.hub).await;
         }
         self.tell_lobby();
+        self.release().await;
     }
 }

@@ -1,11 +1,12 @@
 //! What a room does for sockets.
 
-use super::members::{Member, everyone};
+use super::members::everyone;
 use super::message::Request;
 use super::{Action, Guest, Message, Room};
 use crate::engine::Mark;
 use crate::protocol::{ErrorCode, Event, Identity, Phase, Refusal, RoomCode};
 use crate::referee::{Command, Fact, Person, Record, Refused, Service, Time};
+use crate::server::cluster::{Down, Topic};
 use crate::server::hub::unavailable;
 use crate::server::switchboard::{Ask, ConnId, encode};
 use crate::server::time;
@@ -27,15 +28,16 @@ impl Room {
             }
             Action::Watch(guest) => {
                 self.admit(&guest, None);
-                self.tell_arrival(|member| member.conn == conn);
+                self.tell_arrival_of(conn);
             }
-            Action::Follow(guests) => self.admit_players(guests.iter()),
+            Action::Follow(guests) => self.admit_players(&guests),
             Action::Chat(text) => return self.chat(conn, text, now),
             Action::Leave => return Err(outside()),
+            Action::Review => return Box::pin(self.review(conn)).await,
             Action::Peek => {
                 let game = self.game.as_ref().ok_or_else(unavailable)?;
                 let snapshot = self.members.snapshot(&game.referee, time::now(), None);
-                self.hub.switchboard.send(conn, snapshot);
+                self.members.send_to(conn, snapshot);
             }
         }
         Ok(())
@@ -43,20 +45,43 @@ impl Room {
 
     async fn play(&mut self, ask: Ask, now: Time, command: Command) -> Result<(), Refusal> {
         let member = self.members.get(ask.conn).ok_or(Refused::NotAPlayer)?;
-        let (you, address) = (member.you.ok_or(Refused::NotAPlayer)?, member.address);
+        let you = member.you.ok_or(Refused::NotAPlayer)?;
+        if let Command::Move { round_trip_ms, .. } = command {
+            self.members.note_round_trip(ask.conn, round_trip_ms);
+        }
         let game = self.game.as_mut().filter(|game| game.service != Service::Down);
         let referee = &mut game.ok_or_else(unavailable)?.referee;
         let decision = referee.handle(now, you, command, RoomCode::random);
         let records = self.commit().await?;
         self.tell(&records);
         if let Some(&Record { fact: Fact::Rematched { next }, .. }) = records.last() {
-            self.hub.gate.charge_new_room(address, now);
             // The new room answers, so that `ok` follows its `room`.
             self.owed = None;
-            let action = Action::Follow(self.members.seated());
-            self.hub.rooms.send(next, Message::request(ask, now, action));
+            self.send_players_on(next, ask);
         }
         Ok(decision?)
+    }
+
+    fn send_players_on(&self, next: RoomCode, ask: Ask) {
+        for (node, guests) in self.members.seated() {
+            let ask = if ask.conn.node() == node { ask } else { Ask::nobody(node) };
+            match self.members.abroad(ask.conn) {
+                None => self.follow(next, guests, ask),
+                Some(cluster) => {
+                    let letter = Down::Follow { next, guests, serial: ask.tag.id };
+                    cluster.send_down(Topic::Room(self.code), node, letter);
+                }
+            }
+        }
+    }
+
+    /// Takes this server's sockets into a rematch, which counts as a new room of whoever asked.
+    pub(super) fn follow(&self, next: RoomCode, guests: Vec<Guest>, ask: Ask) {
+        let now = time::now();
+        if let Some(asker) = guests.iter().find(|guest| guest.conn == ask.conn) {
+            self.hub.gate.charge_new_room(asker.address, now);
+        }
+        self.hub.rooms.send(next, Message::request(ask, now, Action::Follow(guests)));
     }
 
     async fn join(
@@ -78,7 +103,7 @@ impl Room {
         let records = self.commit().await?;
         self.admit(&guest, Some(you));
         if records.is_empty() {
-            self.tell_arrival(|member| renamed || member.conn == guest.conn);
+            self.tell_arrival(|member| renamed || member.guest.conn == guest.conn);
         } else {
             self.tell_lobby_of_start();
             self.tell_arrival(everyone);
@@ -95,58 +120,45 @@ impl Room {
     }
 
     /// Seats the sockets that a new game is made for.
-    pub(super) fn admit_players<'a>(&mut self, guests: impl Iterator<Item = &'a Guest>) {
+    pub(super) fn admit_players(&mut self, guests: &[Guest]) {
         for guest in guests {
             let Some(game) = &self.game else { return };
-            let you = game.referee.seat_of(guest.person.id);
-            self.admit(guest, you);
+            self.admit(guest, game.referee.seat_of(guest.person.id));
         }
-        self.tell_arrival(everyone);
+        self.tell_arrival(|member| guests.iter().any(|guest| guest.conn == member.guest.conn));
     }
 
     /// Does nothing if the socket has gone.
     fn admit(&mut self, guest: &Guest, you: Option<Mark>) {
-        let Some(outbox) = self.hub.switchboard.outbox(guest.conn) else { return };
-        let was = self.members.get(guest.conn).map(|member| member.you);
-        if was.is_none() && !outbox.enter(self.code) {
-            return;
-        }
-        if (was == Some(None)) != you.is_none() {
-            self.told.count_changed();
-        }
-        self.members.put(Member {
-            conn: guest.conn,
-            person: Arc::clone(&guest.person),
-            address: guest.address,
-            you,
-            outbox,
-        });
+        let spectators = self.members.spectators();
+        self.members.admit(guest, you);
+        self.note_comings_and_goings(spectators, self.plays(guest));
     }
 
     /// Tells whether the socket was in the room.
     pub(super) fn dismiss(&mut self, conn: ConnId) -> bool {
+        let spectators = self.members.spectators();
         let Some(member) = self.members.remove(conn) else { return false };
-        self.see_off(&member);
-        if member.you.is_none() {
-            self.told.count_changed();
-        }
-        self.linger_until = time::now() + self.hub.limits().idle_room_ms;
+        self.members.send_to(conn, encode(&Event::Left { room: self.code }));
+        self.note_comings_and_goings(spectators, self.plays(&member.guest));
         self.tell_presence(everyone);
         true
     }
 
+    /// For a game that is gone.
     pub(super) fn dismiss_all(&mut self) {
-        self.members.take_all().iter().for_each(|member| self.see_off(member));
+        for conn in self.members.iter().map(|member| member.guest.conn).collect::<Vec<_>>() {
+            self.dismiss(conn);
+        }
     }
 
-    fn see_off(&self, member: &Member) {
-        member.outbox.exit(self.code);
-        member.outbox.send(encode(&Event::Left { room: self.code }));
+    fn plays(&self, guest: &Guest) -> bool {
+        self.game.as_ref().is_some_and(|game| game.referee.seat_of(guest.person.id).is_some())
     }
 
     fn chat(&mut self, conn: ConnId, text: String, now: Time) -> Result<(), Refusal> {
         let referee = &self.game.as_ref().ok_or_else(unavailable)?.referee;
-        let writer = &self.members.get(conn).ok_or_else(outside)?.person;
+        let writer = &self.members.get(conn).ok_or_else(outside)?.guest.person;
         let seat = referee.seat_of(writer.id);
         let spent = seat.map_or(&mut self.spectators_chat, |mark| &mut self.players_chat[mark]);
         let limits = self.hub.limits();
@@ -160,7 +172,7 @@ impl Room {
         let hushed = referee.phase() == Phase::Playing && seat.is_none();
         let from = Identity { id: writer.id.to_string(), name: writer.name.clone() };
         let chat = Event::Chat { room: self.code, from, text };
-        self.members.send(&chat, |member| !(hushed && plays(&member.person)));
+        self.members.send(&encode(&chat), |member| !(hushed && plays(&member.guest.person)));
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use super::members::{Member, everyone};
 use crate::engine::{ByMark, Mark};
 use crate::protocol::{Event, ListedRoom, Phase};
 use crate::referee::{Fact, Record, Referee, Time};
+use crate::server::switchboard::{ConnId, encode};
 use crate::server::{lobby, time};
 
 const COUNT_EVERY_MS: u64 = 1_000;
@@ -14,15 +15,13 @@ const COUNT_EVERY_MS: u64 = 1_000;
 #[derive(Default)]
 pub struct Told {
     count_is_stale: bool,
+    /// Finding out who is online takes a pass over everyone, so spectators do not cause it.
+    online_is_stale: bool,
     last_count: Option<Time>,
     lobby: lobby::Report,
 }
 
 impl Told {
-    pub fn count_changed(&mut self) {
-        self.count_is_stale = true;
-    }
-
     /// When the spectator count is next to be sent.
     pub fn count_due(&self) -> Option<Time> {
         self.count_is_stale.then(|| self.last_count.map_or(Time(0), |last| last + COUNT_EVERY_MS))
@@ -30,6 +29,13 @@ impl Told {
 }
 
 impl Room {
+    /// `spectators` is their count before, and `of_players` says whether players were among them.
+    pub(super) fn note_comings_and_goings(&mut self, spectators: usize, of_players: bool) {
+        self.told.count_is_stale |= spectators != self.members.spectators();
+        self.told.online_is_stale |= of_players;
+        self.linger_until = time::now() + self.hub.limits().idle_room_ms;
+    }
+
     /// Tells of records that have just been stored.
     pub(super) fn tell(&mut self, records: &[Record]) {
         let owed_first_move = self.told.lobby.owe_first_move.iter().any(Option::is_some);
@@ -48,7 +54,7 @@ impl Room {
                 _ => {}
             }
             match game.referee.announce(fact, now) {
-                Some(event) => self.members.send(&event, everyone),
+                Some(event) => self.members.send(&encode(&event), everyone),
                 None => self.members.send_snapshots(&game.referee, now, everyone),
             }
         }
@@ -68,18 +74,28 @@ impl Room {
         }
     }
 
+    /// The same for one newcomer, at a cost that does not grow with the crowd.
+    pub(super) fn tell_arrival_of(&mut self, conn: ConnId) {
+        self.tell_presence(|member| member.guest.conn != conn);
+        if let Some((game, member)) = self.game.as_ref().zip(self.members.get(conn)) {
+            self.members
+                .send_to(conn, self.members.snapshot(&game.referee, time::now(), member.you));
+        }
+    }
+
     /// A player's coming and going is told at once. Spectators' is merged.
     pub(super) fn tell_presence(&mut self, to: impl Fn(&Member) -> bool) {
         let now = time::now();
         let Some(game) = &mut self.game else { return };
-        let player_changed = self.members.report_presence(&mut game.referee, now);
+        let player_changed = std::mem::take(&mut self.told.online_is_stale)
+            && self.members.report_presence(&mut game.referee, now);
         let presence = game.referee.presence(now, self.members.spectators());
         self.tell_lobby();
         if player_changed || self.told.count_due().is_some_and(|due| due <= now) {
             if std::mem::take(&mut self.told.count_is_stale) {
                 self.told.last_count = Some(now);
             }
-            self.members.send(&Event::Presence(presence), to);
+            self.members.send(&encode(&Event::Presence(presence)), to);
         }
     }
 

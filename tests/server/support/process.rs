@@ -26,8 +26,11 @@ impl Server {
     }
 
     /// The binary, run in `folder` and deaf to the caller's NINEFOLD_* variables.
+    /// NINEFOLD_TEST_SERVER names another build of it, for timings.
     pub fn command(folder: &TempDir) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ninefold-server"));
+        let other = std::env::var_os("NINEFOLD_TEST_SERVER");
+        let mut command =
+            Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_ninefold-server").into()));
         for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("NINEFOLD_")) {
             command.env_remove(name);
         }
