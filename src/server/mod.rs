@@ -32,7 +32,7 @@ use hub::Hub;
 use options::{Options, StoreChoice};
 use signals::Signals;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -61,6 +61,11 @@ enum StartError {
     NotBuilt,
     #[error("--nats needs a store that servers can share: add --store postgres://…")]
     NatsWithoutPostgres,
+    #[cfg(feature = "cluster")]
+    #[error(transparent)]
+    Copy(#[from] crate::store::CopyError),
+    #[error("--copy-from needs a store to copy into: add --store postgres://…")]
+    CopyWithoutPostgres,
     #[error("cannot listen on {address}: {cause}; --listen picks another address")]
     Listen { address: String, cause: io::Error },
     #[error("cannot start: {0}")]
@@ -78,7 +83,10 @@ pub fn main() -> ExitCode {
         .log_internal_errors(false)
         .init();
     let served = runtime().map_err(StartError::from).and_then(|runtime| {
-        let served = runtime.block_on(serve(options));
+        let served = match &options.copy_from {
+            Some(source) => runtime.block_on(copy(source, &options.store)),
+            None => runtime.block_on(serve(options)),
+        };
         // A thread may be stuck on a hung disk.
         runtime.shutdown_background();
         served
@@ -89,6 +97,21 @@ pub fn main() -> ExitCode {
             _ = writeln!(io::stderr(), "ninefold-server: {error}");
             ExitCode::FAILURE
         }
+    }
+}
+
+#[cfg_attr(not(feature = "cluster"), allow(unused_variables))]
+async fn copy(source: &Path, target: &StoreChoice) -> Result<(), StartError> {
+    match target {
+        #[cfg(feature = "cluster")]
+        StoreChoice::Postgres(url) => {
+            let copied = crate::store::copy_to_postgres(source, url).await?;
+            _ = writeln!(io::stdout(), "{copied}");
+            Ok(())
+        }
+        #[cfg(not(feature = "cluster"))]
+        StoreChoice::Postgres(_) => Err(StartError::NotBuilt),
+        _ => Err(StartError::CopyWithoutPostgres),
     }
 }
 

@@ -26,6 +26,10 @@ pub struct Options {
     #[arg(long, env = "NINEFOLD_NATS", value_name = "URL", hide_env_values = true)]
     pub nats: Option<String>,
 
+    /// Copies this SQLite store into the empty PostgreSQL one that --store names, and exits
+    #[arg(long, value_name = "FILE")]
+    pub copy_from: Option<PathBuf>,
+
     /// The address that players use, for the links that they share
     #[arg(long, env = "NINEFOLD_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
     pub public_url: Option<String>,

@@ -57,3 +57,25 @@ async fn a_server_that_cannot_start_says_why_and_keeps_the_password() {
     postgres.stop().await;
     assert!(refusal(&store).await.contains("Connection refused"));
 }
+
+#[tokio::test]
+async fn a_game_begun_on_sqlite_goes_on_after_a_copy() {
+    let postgres = Postgres::new().await;
+    let mut old = Server::start("").await;
+    let mut table = Table::invited(&old, json!({"variant": "classic"})).await;
+    table.play(&[[0, 0], [1, 1]]).await;
+    let source = format!("--copy-from {}", old.path("ninefold.db").display());
+    let flags = format!("--store {} {source}", postgres.url());
+    assert!(refusal(&source).await.contains("--copy-from needs"));
+    assert!(refusal(&flags).await.contains("another server is using it"));
+
+    old.kill().await;
+    let output = Server::command(&old.folder).args(flags.split(' ')).output().await.unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && said.contains("players 2, games 1,"), "{output:?}");
+
+    let new = Server::start(&format!("--store {}", postgres.url())).await;
+    let mut x = new.again(&table.x).await;
+    assert_eq!(x.join(&table.room).await["moves"], json!([[0, 0], [1, 1]]));
+    x.ask(json!({"type": "move", "room": table.room, "at": [2, 2]}), "moved").await;
+}
