@@ -38,6 +38,9 @@ pub struct Plan {
     /// The time between a game's moves, such as 1s, up to 20s [default: flat out]
     #[arg(long, value_parser = pace)]
     pub pace: Option<Duration>,
+    /// Start each game at a random move, so that games end at a steady rate
+    #[arg(long)]
+    pub mixed: bool,
     /// Show the games in the lobby and on their players' pages
     #[arg(long)]
     pub listed: bool,

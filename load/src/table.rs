@@ -28,6 +28,13 @@ impl Table {
         for _ in 0..moves {
             table.make_move().await?;
         }
+        if plan.mixed {
+            for _ in 0..rand::random_range(0..length_of_a_game(plan)) {
+                if !table.is_over() {
+                    table.make_move().await?;
+                }
+            }
+        }
         Ok(table)
     }
 
@@ -102,4 +109,12 @@ async fn open(peers: &mut [Peer], plan: &Plan) -> Result<RoomCode, Fault> {
     }
     ask_all(&mut peers[2..], &Request::watch(room), Event::start(room)).await?;
     Ok(room)
+}
+
+fn length_of_a_game(plan: &Plan) -> usize {
+    let mut game = Engine::new(plan.variant);
+    while let Some(&(major, minor)) = game.legal_moves().choose(&mut rand::rng()) {
+        game.play(major, minor).expect("the move is a legal one");
+    }
+    game.moves().len()
 }

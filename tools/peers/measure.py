@@ -413,6 +413,24 @@ def paced(bench: Bench) -> Lines:
     yield line(f"CPU a move, {work}", ours, "cpu_us", tenth, times=1.5)
 
 
+def steady(bench: Bench) -> Lines:
+    """As `paced`, but long enough for pings, and with games that end and are replaced."""
+    games, seconds = bench.size(9000), 20
+    words = ("--games", games, "--pace", "1s", "--mixed")
+    ours, floor, disk = alternate(
+        bench,
+        ("Ninefold", lambda: bench.ninefold(*words, seconds=seconds)),
+        ("floor", lambda: bench.floor(games, pace=1, seconds=5)),
+        ("disk", bench.disk),
+    )
+    most = 3 * (floor.median("p99_ms") + disk.median("sync_ms"))
+    work = f"{games:,} games at a move a second, which end and are replaced"
+    yield line(f"p99 to the opponent, {work}", ours, "p99_ms", floor, most=most)
+    yield line("The same, p50", ours, "p50_ms")
+    yield line("The same, CPU a move", ours, "cpu_us", floor)
+    yield line("The same, moves that were due but never made", ours, "overdue")
+
+
 def tenfold(bench: Bench, work: str, what: str, full: int, *words: Word) -> Lines:
     """`words` end with the flag that takes the number."""
     few, many = bench.size(full // 10), bench.size(full)
@@ -474,6 +492,7 @@ ROWS: dict[str, Callable[[Bench], Lines]] = {
     "spectators": spectators,
     "idle": idle,
     "paced": paced,
+    "steady": steady,
     "games": lambda bench: tenfold(bench, "CPU a move, flat out in", "games", 9000, "--games"),
     "seeks": partial(pairing, what="seeks"),
     "followers": partial(pairing, what="followers"),
