@@ -15,7 +15,7 @@ from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from measure import DRIVER_CORE, TARGET, Server, Word, figures_of, pinned, serve
+from processes import DRIVER_CORE, TARGET, Server, Word, figures_of, pinned, serve
 
 PROGRAMS = {"ninefold-server": "Servers", "postgres": "PostgreSQL", "nats-server": "NATS"}
 WARM_UP_S, MEASURE_S = 3, 6

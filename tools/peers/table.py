@@ -1,0 +1,75 @@
+"""Repeats runs, and turns their figures into lines of a table."""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bench import Bench
+from processes import Figures, others_cpu_s
+
+
+@dataclass
+class Series:
+    """The runs of one kind."""
+
+    name: str
+    runs: list[Figures] = field(default_factory=list)
+
+    def median(self, key: str) -> float:
+        return statistics.median(run[key] for run in self.runs)
+
+    def show(self, key: str) -> str:
+        values = [run[key] for run in self.runs]
+        spread = f" ({number(min(values))}–{number(max(values))})" if len(values) > 1 else ""
+        return f"{number(self.median(key))}{UNITS[key.rpartition('_')[2]]}{spread}"
+
+
+UNITS = {"us": " µs", "ms": " ms", "kib": " KiB", "seconds": " s", "second": "", "overdue": ""}
+HEADINGS = ["Work", "Ninefold", "Beside", "Ratio", "Target", "Of the target", "Others"]
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def alternate(bench: Bench, *kinds: tuple[str, Callable[[], Figures]]) -> list[Series]:
+    """Runs each kind in turn, and then again, so that a slow minute falls on all alike."""
+    series = [Series(name) for name, _ in kinds]
+    for _ in range(bench.runs):
+        for each, (name, run) in zip(series, kinds, strict=True):
+            began, before = time.monotonic(), others_cpu_s()
+            figures = run()
+            figures["others"] = max(0, others_cpu_s() - before) / (time.monotonic() - began)
+            each.runs.append(figures)
+            shown = " ".join(f"{key}={number(value)}" for key, value in figures.items())
+            print(f"  {name}: {shown}", file=sys.stderr)
+    return series
+
+
+def line(
+    work: str,
+    ours: Series,
+    key: str,
+    beside: Series | None = None,
+    *,
+    beside_key: str | None = None,
+    times: float | None = None,
+    most: float | None = None,
+) -> list[str]:
+    """The target, if there is one, is `times` the figure beside it or else `most`."""
+    other = ratio = target = verdict = ""
+    if most is not None:
+        target = f"{number(most)}{UNITS[key.rpartition('_')[2]]}"
+    if beside:
+        base = beside.median(beside_key or key)
+        other = f"{beside.name}: {beside.show(beside_key or key)}"
+        ratio = f"{ours.median(key) / base:.2f}×" if base else ""
+        if times is not None:
+            target, most = f"{times}×", times * base
+    if most:
+        share = ours.median(key) / most
+        verdict = f"{share:.2f}, {'met' if share <= 1 else '**missed**'}"
+    others = max(run["others"] for run in ours.runs + (beside.runs if beside else []))
+    return [work, ours.show(key), other, ratio, target, verdict, f"{others:.2f}"]
