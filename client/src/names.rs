@@ -8,7 +8,10 @@ use std::collections::HashMap;
 const MOST_NAMES: usize = 1_000;
 
 pub fn tagged(id: &str, name: &str) -> String {
-    printable(&format!("{name}#{}", tag(id)))
+    let tag = tag(id);
+    // The server calls a nameless player by their tag already.
+    let is_nameless = name == format!("guest-{tag}");
+    printable(&if is_nameless { name.to_owned() } else { format!("{name}#{tag}") })
 }
 
 /// The players seen in one place.
@@ -72,5 +75,11 @@ mod tests {
         }
         assert_eq!(names.show("13d1f", "ada"), "ada#13d1");
         assert_eq!(names.show("77aaf", "bob"), "bob");
+    }
+
+    #[test]
+    fn a_guest_s_tag_is_said_once_and_cannot_be_borrowed() {
+        assert_eq!(tagged("13d1f", "guest-13d1"), "guest-13d1");
+        assert_eq!(tagged("77aaf", "guest-13d1"), "guest-13d1#77aa");
     }
 }
