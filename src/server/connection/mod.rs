@@ -7,6 +7,7 @@ mod session;
 mod starting;
 #[cfg(test)]
 mod tests;
+mod writing;
 
 pub use parse::bad_message;
 
@@ -19,7 +20,7 @@ use heartbeat::{Beat, Heartbeat};
 use session::Session;
 use std::future::poll_fn;
 use std::panic::AssertUnwindSafe;
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 use tokio::io::{AsyncWriteExt, copy, sink};
@@ -29,12 +30,10 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
+use tokio_tungstenite::tungstenite::{Error, Message};
+use writing::{ping, pong, within_patience, write};
 
 const MAX_REQUEST_BYTES: usize = 16 << 10;
-
-/// Frames written before the socket is read again, so that a busy room cannot drown a request.
-const FRAMES_AT_ONCE: usize = 128;
 
 const GOODBYE_WITHIN: Duration = Duration::from_millis(500);
 
@@ -87,11 +86,9 @@ impl From<Error> for End {
 
 /// For a socket that has just been upgraded. `early` is what came after the HTTP headers.
 pub async fn open(stream: TcpStream, early: &[u8]) -> Socket {
-    // The defaults are 128 KiB for each buffer, no cap on writes, and messages of 64 MiB.
+    // The defaults are a buffer of 128 KiB, and messages of 64 MiB.
     let config = WebSocketConfig::default()
         .read_buffer_size(512)
-        .write_buffer_size(8 << 10)
-        .max_write_buffer_size(256 << 10)
         .max_message_size(Some(MAX_REQUEST_BYTES))
         .max_frame_size(Some(MAX_REQUEST_BYTES));
     Socket::from_partially_read(stream, early.to_vec(), Role::Server, Some(config)).await
@@ -154,7 +151,8 @@ async fn talk(hub: &Hub, socket: &mut Socket, session: &mut Session<'_>) -> Resu
                         }
                     }
                     Message::Close(_) => return Err(End::ClosedByPeer),
-                    Message::Ping(_) | Message::Frame(_) => {}
+                    Message::Ping(_) => within_patience(hub, pin!(pong(socket))).await?,
+                    Message::Frame(_) => {}
                 }
             }
             Input::Alarm => {
@@ -182,43 +180,6 @@ async fn talk(hub: &Hub, socket: &mut Socket, session: &mut Session<'_>) -> Resu
         }
     }
     Ok(())
-}
-
-/// Sends what is waiting, with one system call where it fits.
-async fn write(
-    socket: &mut Socket,
-    session: &mut Session<'_>,
-    mut next: Option<Delivery>,
-) -> Result<(), End> {
-    let mut room_left = FRAMES_AT_ONCE;
-    while let Some(delivery) = next {
-        if matches!(delivery, Delivery::FellBehind) {
-            return Err(End::Close(CloseCode::Policy, "fell too far behind; connect again"));
-        }
-        if let Some(frame) = session.receive(delivery) {
-            socket.feed(Message::Text(frame)).await?;
-        }
-        room_left -= 1;
-        next = if room_left > 0 { session.line.waiting() } else { None };
-    }
-    Ok(socket.flush().await?)
-}
-
-async fn ping(socket: &mut Socket) -> Result<(), End> {
-    Ok(socket.send(Message::Ping(Bytes::new())).await?)
-}
-
-/// A peer that takes nothing for as long as it may stay silent is as good as gone.
-async fn within_patience(
-    hub: &Hub,
-    mut work: Pin<&mut impl Future<Output = Result<(), End>>>,
-) -> Result<(), End> {
-    // Nearly every write is taken at once, and needs no timer.
-    if let Poll::Ready(done) = poll_fn(|context| Poll::Ready(work.as_mut().poll(context))).await {
-        return done;
-    }
-    let patience = Duration::from_millis(hub.limits().silence_ms);
-    Box::pin(timeout(patience, work)).await.unwrap_or(Err(End::Broken))
 }
 
 async fn say_goodbye(socket: &mut Socket, end: End) -> Result<(), Error> {

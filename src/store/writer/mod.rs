@@ -6,9 +6,13 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
+use tokio::task::yield_now;
 use tokio::time::{Instant, sleep, timeout};
 
 const MAX_BATCH: usize = 4096;
+
+/// How often a batch that is still growing lets every other task run before it is committed.
+const GATHERING_TURNS: usize = 8;
 
 /// A commit that takes this long counts as an outage, so that nobody waits on a hung disk.
 const STALL: Duration = Duration::from_secs(3);
@@ -78,6 +82,7 @@ impl<F: Fn(Health)> Writer<F> {
     async fn run(mut self) {
         let mut jobs = Vec::new();
         while self.queue.recv_many(&mut jobs, MAX_BATCH).await > 0 {
+            self.gather(&mut jobs).await;
             let (writes, replies): (Vec<_>, Vec<_>) = jobs.drain(..).unzip();
             let mut commit = commit(&self.backend, writes);
             let stalled = match timeout(STALL, &mut commit).await {
@@ -112,6 +117,18 @@ impl<F: Fn(Health)> Writer<F> {
             }
             tracing::info!("the store works again; play resumes");
             (self.on_change)(Health::Working);
+        }
+    }
+
+    /// Lets requests that have already arrived reach the queue, since a commit costs far more than a
+    /// write in it. An idle server waits for nothing.
+    async fn gather(&mut self, jobs: &mut Vec<Job>) {
+        for _ in 0..GATHERING_TURNS {
+            yield_now().await;
+            if self.queue.is_empty() || jobs.len() == MAX_BATCH {
+                return;
+            }
+            self.queue.recv_many(jobs, MAX_BATCH - jobs.len()).await;
         }
     }
 }

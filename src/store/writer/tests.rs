@@ -131,6 +131,19 @@ async fn writes_that_wait_share_the_next_commit_and_get_their_own_answers() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_steady_flow_of_writes_shares_a_commit_but_cannot_put_it_off() {
+    let mut rig = Rig::new();
+    let mut sent = 0;
+    while rig.commits.is_empty() {
+        assert!(usize::from(sent) < 4 * GATHERING_TURNS, "no commit has begun");
+        rig.write(sent);
+        sent += 1;
+        yield_now().await;
+    }
+    assert!(rig.commit().await.writes.len() > GATHERING_TURNS / 2);
+}
+
+#[tokio::test(start_paused = true)]
 async fn after_a_failure_writes_are_refused_at_once_until_a_probe_succeeds() {
     let mut rig = Rig::new();
     let failed = rig.write(1);

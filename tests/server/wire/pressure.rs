@@ -2,12 +2,16 @@
 
 use super::helpers::*;
 use crate::support::{Peer, Server, Table, patiently};
-use futures::future::join_all;
+use futures::future::{join, join_all};
+use futures::{SinkExt, StreamExt};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
+use std::time::Duration;
 use tokio::net::TcpSocket;
+use tokio::time::timeout;
 use tokio_tungstenite::client_async;
+use tokio_tungstenite::tungstenite::{Bytes, Message};
 
 /// Its receive buffer is fixed, or the kernel might take megabytes on its behalf.
 async fn narrow_player(server: &Server) -> Peer {
@@ -53,6 +57,36 @@ async fn a_spectator_who_stops_reading_delays_nobody_and_is_kept_a_bounded_backl
     assert!((1..2_500).contains(&lines), "{lines} lines were kept");
     server.await_metric("slow_readers_total", 1).await;
     has(&server.again(&stalled).await.watch(&room).await, json!({"rev": 200}));
+}
+
+#[tokio::test]
+async fn pongs_that_nobody_reads_neither_pile_up_nor_cut_into_an_event() {
+    let server = server("--limits off,ping=1h,silence=2h").await;
+    let mut peer = narrow_player(&server).await;
+    let payload = Bytes::from(vec![b'?'; 125]);
+    let mut owed = 0;
+    // On a slow machine this gives up early, which only makes the test milder.
+    let taken = Duration::from_millis(200);
+    while let Ok(sent) = timeout(taken, peer.socket.feed(Message::Ping(payload.clone()))).await {
+        sent.unwrap();
+        owed += 1;
+        assert!(owed < 400_000, "the server has taken 50 MB");
+    }
+
+    let (mut sink, mut stream) = peer.socket.split();
+    let ask = sink.send(Message::text(bare("ping").to_string()));
+    let read = async {
+        loop {
+            match stream.next().await.unwrap().unwrap() {
+                Message::Pong(echo) if echo == payload => owed -= 1,
+                Message::Ping(_) => {}
+                other => return other,
+            }
+        }
+    };
+    let (asked, answer) = patiently("the pongs", join(ask, read)).await;
+    asked.unwrap();
+    assert_eq!((owed, answer), (0, Message::text(bare("pong").to_string())));
 }
 
 #[tokio::test]
