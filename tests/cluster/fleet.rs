@@ -19,6 +19,7 @@ pub struct Fleet {
 pub struct Tap {
     pub moves_seen: AtomicUsize,
     pub drop_next_move: AtomicBool,
+    pub drop_reports: AtomicBool,
     pub cut: watch::Sender<bool>,
 }
 
@@ -97,7 +98,10 @@ impl Tap {
                 line += str::from_utf8(&payload).ok()?;
                 let moves = line.matches(r#"\"type\":\"moved\""#).count();
                 self.moves_seen.fetch_add(moves, SeqCst);
-                if *self.cut.borrow() || moves > 0 && self.drop_next_move.swap(false, SeqCst) {
+                if *self.cut.borrow()
+                    || moves > 0 && self.drop_next_move.swap(false, SeqCst)
+                    || line.contains(r#""Report""#) && self.drop_reports.load(SeqCst)
+                {
                     continue;
                 }
             }

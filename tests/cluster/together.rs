@@ -192,3 +192,21 @@ async fn a_review_is_worked_out_once_whichever_servers_are_asked() {
     until("the review", async || [b.get(&path).await.0, a.get(&path).await.0] == [200; 2]).await;
     assert_eq!([a.metric("reviews_total").await, b.metric("reviews_total").await], [1, 0]);
 }
+
+#[tokio::test]
+async fn a_game_that_ends_unknown_to_the_lobby_keeps_nobody_from_seeking() {
+    let fleet = Fleet::new().await;
+    let (lobby, tap) = fleet.tapped_server("").await;
+    lobby.await_metric("lobby_here", 1).await;
+    let server = fleet.server().await;
+    let (mut ann, mut bob) = (server.player("ann").await, server.player("bob").await);
+    tap.drop_reports.store(true, SeqCst);
+    ann.ask(json!({"type": "seek"}), "seeking").await;
+    bob.ask(json!({"type": "seek"}), "seeking").await;
+    let room = ann.expect("room").await["room"].clone();
+    ann.ask(json!({"type": "resign", "room": room}), "ended").await;
+    // The stream that lost the reports is given up.
+    until("the loss", async || server.metric("streams_lost_total").await > 0).await;
+    tap.drop_reports.store(false, SeqCst);
+    ann.ask(json!({"type": "seek"}), "seeking").await;
+}

@@ -1,6 +1,7 @@
 //! Stands in for the lobby on every server. It passes messages to the server that holds the lobby,
 //! and remembers enough of them to tell a new lobby everything again.
 
+use super::host::REPORT_WITHIN_MS;
 use super::{Cluster, Down, Pending, StreamId, Topic, Up};
 use crate::protocol::{ErrorCode, Event, Refusal, RoomCode};
 use crate::referee::{PlayerId, Time};
@@ -10,7 +11,7 @@ use crate::server::room::{self, Action, Guest};
 use crate::server::switchboard::{Ask, ConnId, Tag, encode};
 use crate::server::time;
 use crate::store::Lease;
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
@@ -39,6 +40,8 @@ pub struct Agent {
     reports: HashMap<RoomCode, Box<Report>>,
     /// The lease under which those were made.
     lease: Option<Lease>,
+    /// Rooms that had nothing more to report, and until when the lobby may be waiting for that news.
+    withdrawn: VecDeque<(Time, RoomCode)>,
     /// Whose seeks the lobby has yet to end, since another game of theirs began.
     playing: HashSet<PlayerId>,
     seeks: HashMap<ConnId, (Wish, Time)>,
@@ -66,6 +69,7 @@ impl Agent {
             online,
             reports,
             lease,
+            withdrawn: VecDeque::new(),
             playing,
             seeks,
             followers,
@@ -109,7 +113,9 @@ impl Agent {
                 }
             }
             Message::Report(room, report) if **report == Report::default() => {
-                _ = self.reports.remove(room)
+                self.reports.remove(room);
+                self.withdrawn.drain(..self.withdrawn.partition_point(|&(until, _)| until < since));
+                self.withdrawn.push_back((since + REPORT_WITHIN_MS, *room));
             }
             Message::Report(room, report) => _ = self.reports.insert(*room, report.clone()),
             _ => {}
@@ -238,11 +244,15 @@ impl Agent {
         let ask = Ask::nobody(self.cluster.node);
         let unanswered = self.pending.take_all().filter(move |&(asker, _)| asker != ask);
 
+        let withdrawn =
+            self.withdrawn.iter().map(|&(_, room)| Message::Report(room, Box::default()));
         let reports =
             self.reports.iter().map(|(&room, report)| Message::Report(room, report.clone()));
         let online = self.online.iter().map(|(&conn, &player)| Message::Arrived { conn, player });
         let follow = |&conn| Message::List { ask: Ask { conn, tag: Tag::default() }, follow: true };
-        for message in reports.chain(online).chain(self.followers.iter().map(follow)) {
+        for message in
+            withdrawn.chain(reports).chain(online).chain(self.followers.iter().map(follow))
+        {
             self.cluster.send_up(Topic::Lobby, Up::Lobby(message));
         }
         let mut seeks: Vec<_> = self.seeks.values().cloned().collect();

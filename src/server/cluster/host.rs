@@ -15,7 +15,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 use tokio::time::timeout_at;
 
 /// A new game that no server has reported by then is over, and the news of it was lost.
-const REPORT_WITHIN_MS: u64 = 20_000;
+pub const REPORT_WITHIN_MS: u64 = 20_000;
 
 pub enum Input {
     Up(Node, Up),

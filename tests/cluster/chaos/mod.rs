@@ -20,7 +20,7 @@ const STEPS_A_ROUND: usize = 4;
 /// Only a test that is failing waits this long.
 const ROUND_WITHIN: Duration = Duration::from_secs(120);
 
-/// Prints the longest that any table went without progress after the fault.
+/// Prints the longest that any game stood still after the fault.
 async fn round(name: &str, tables: &mut [Table], world: &World, fault: impl Future<Output = ()>) {
     world.steps.set(0);
     let struck = Cell::new(None);

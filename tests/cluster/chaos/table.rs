@@ -9,6 +9,7 @@ use rand::prelude::*;
 use serde_json::{Value, json};
 use std::cell::Cell;
 use std::net::SocketAddr;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
@@ -32,7 +33,9 @@ pub struct Table {
     sockets: Vec<(usize, usize, Peer)>,
     sockets_opened: usize,
     steps_left: usize,
-    progress: Vec<Instant>,
+    last_step: Instant,
+    /// The gaps between the steps of a game. Those between games are mostly the wait for a rating.
+    gaps: Vec<Range<Instant>>,
 }
 
 #[derive(Debug, Default)]
@@ -51,9 +54,9 @@ struct Client {
 
 impl Table {
     pub fn new(number: usize) -> Self {
-        let (checker, clients, sockets, sockets_opened, steps_left, progress) = Default::default();
-        let rng = StdRng::seed_from_u64(number as u64);
-        Self { number, rng, checker, clients, sockets, sockets_opened, steps_left, progress }
+        let (checker, clients, sockets, sockets_opened, steps_left, gaps) = Default::default();
+        let (rng, last_step) = (StdRng::seed_from_u64(number as u64), Instant::now());
+        Self { number, rng, checker, clients, sockets, sockets_opened, steps_left, last_step, gaps }
     }
 
     pub fn player_ids(&self) -> [String; 2] {
@@ -62,7 +65,7 @@ impl Table {
 
     /// A step is a move or a result.
     pub async fn play(&mut self, world: &World, steps: usize) {
-        (self.steps_left, self.progress) = (steps, Vec::new());
+        (self.steps_left, self.last_step) = (steps, Instant::now());
         // Each goes back to a server of its own.
         for index in 0..3 {
             let home = (self.number + index) % 3;
@@ -104,11 +107,8 @@ impl Table {
     }
 
     pub fn longest_stall_after(&self, fault: Instant) -> Duration {
-        let times: Vec<_> = [fault]
-            .into_iter()
-            .chain(self.progress.iter().copied().filter(|&at| at > fault))
-            .collect();
-        times.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or_default()
+        let stalls = self.gaps.iter().map(|gap| gap.end.duration_since(gap.start.max(fault)));
+        stalls.max().unwrap_or_default()
     }
 
     async fn act(&mut self, world: &World, index: usize) {
@@ -169,7 +169,8 @@ impl Table {
             if self.checker.game(room).latest() > before {
                 self.steps_left = self.steps_left.saturating_sub(1);
                 world.steps.update(|steps| steps + 1);
-                self.progress.push(Instant::now());
+                let previous = std::mem::replace(&mut self.last_step, Instant::now());
+                self.gaps.extend((before.rev > 0).then_some(previous..self.last_step));
             }
         }
         let client = &mut self.clients[index];
