@@ -21,7 +21,7 @@ PROGRAMS = {"ninefold-server": "Servers", "postgres": "PostgreSQL", "nats-server
 WARM_UP_S, MEASURE_S = 3, 6
 LOADS = {
     "1,000 games flat out": ["--games", "1000"],
-    "1,000 games, a move a second": ["--games", "1000", "--pace", "1s"],
+    "1,000 games, a move a second": ["--games", "1000", "--pace", "1s", "--mixed"],
 }
 
 

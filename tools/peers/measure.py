@@ -132,6 +132,7 @@ def pairing(bench: Bench, what: str) -> Lines:
 
 
 def look_up(bench: Bench, store: Store, what: str, keys: Path) -> Figures:
+    store.warm()
     figures = bench.ninefold("look-up", what, keys, seconds=2, store=store.file)
     if figures.get("page_games") == 0:
         raise Failed("the page has no games on it, so `multiply` does not fit this server's schema")

@@ -25,6 +25,12 @@ class Store:
     # The ids of a player who is in a thousandth of the games, and of one who is in a tenth.
     pages: tuple[Path, Path]
 
+    def warm(self) -> None:
+        """Some virtual machines drop idle pages from the kernel's cache within seconds."""
+        with self.file.open("rb", buffering=0) as file:
+            while file.read(1 << 20):
+                pass
+
 
 def new_player() -> tuple[str, bytes]:
     """A token and its id, derived as in src/server/token.rs."""
