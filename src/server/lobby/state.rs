@@ -5,6 +5,7 @@ use super::listing::Listing;
 use super::seeks::{Seek, Seeks, Terms};
 use crate::protocol::{CancelReason, ErrorCode, Event, Refusal, RoomCode};
 use crate::referee::{PlayerId, Setup, Time};
+use crate::server::hub::unavailable;
 use crate::server::room::Guest;
 use crate::server::switchboard::{Ask, ConnId, Frame, encode};
 use std::collections::HashMap;
@@ -69,7 +70,12 @@ impl Lobby {
                     self.set_unmoved(room, [None; 2]);
                 }
                 let late = self.opening.remove(&room).into_iter().flat_map(|opening| opening.late);
-                self.effects.extend(late.map(|(ask, refusal)| Effect::Answer(ask, Err(refusal))));
+                for (ask, refusal) in late {
+                    // Nobody may be sent to a room that does not exist.
+                    let holds = stored || refusal.room.is_none();
+                    let refusal = if holds { refusal } else { unavailable() };
+                    self.effects.push(Effect::Answer(ask, Err(refusal)));
+                }
             }
             Message::Playing(player) => self.end_seek(player, Some(CancelReason::Playing)),
             Message::Report(room, report) => {

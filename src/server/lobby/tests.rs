@@ -214,3 +214,12 @@ fn a_rated_seek_reaches_further_each_second_and_meets_anyone_before_a_bot() {
     assert_eq!(table.wait(1), ["2 v 1 5+3"]);
     assert_eq!(table.lobby.deadline(), None);
 }
+
+#[test]
+fn a_second_seek_is_not_sent_to_a_pairing_that_could_not_be_stored() {
+    let mut table = table();
+    table.quiet([seek(1, "", None)]);
+    assert_eq!(table.send(seek(2, "", None)).len(), 1);
+    table.quiet([seek(1, "", None)]);
+    assert_eq!(table.open(false), ["1 Unavailable"]);
+}
