@@ -48,15 +48,14 @@ impl Room {
     }
 
     pub(super) async fn review(&mut self, asker: ConnId) -> Result<(), Refusal> {
-        let game = self.game.as_ref().filter(|game| game.service != Service::Down);
-        let referee = &game.ok_or_else(unavailable)?.referee;
+        let referee = self.live_referee().ok_or_else(unavailable)?;
         if referee.phase() != Phase::Over {
             let message = "A game is reviewed once it is over, so that nobody gets help in play.";
             return Err(Refusal::new(ErrorCode::NotAllowed, message));
         }
         let busy = || Refusal::new(ErrorCode::TooMany, "Too many reviews wait; ask again shortly.");
-        let progress =
-            self.hub.pool.review(self.code, referee.engine().clone()).await.ok_or_else(busy)?;
+        let engine = referee.engine().clone();
+        let progress = self.hub.pool.review(self.code, engine).await.ok_or_else(busy)?;
         self.members.send_to(asker, encode(&progress));
         self.linger_until = time::now() + self.hub.limits().idle_room_ms;
         Ok(())
@@ -74,8 +73,7 @@ impl Room {
         // If the move is not made after all, it is asked for again.
         self.thinking = Thinking::Paused;
         let now = self.catch_up(stamp).await?;
-        let game = self.game.as_mut().filter(|game| game.service != Service::Down);
-        let Some(referee) = game.map(|game| &mut game.referee) else { return Ok(()) };
+        let Some(referee) = self.live_referee() else { return Ok(()) };
         let Some(owed) = referee.owed_move(now) else { return Ok(()) };
         let command = Command::Move { at, rev: Some(rev), round_trip_ms: 0 };
         let decision = referee.handle(now, owed.mark, command, RoomCode::random);

@@ -23,7 +23,7 @@ use super::switchboard::Ask;
 use super::time;
 use crate::engine::ByMark;
 use crate::protocol::{Phase, Refusal, RoomCode};
-use crate::referee::{Record, Service, Time, Wait};
+use crate::referee::{Record, Referee, Service, Time, Wait};
 use crate::store::StoreError;
 use computer::Thinking;
 use directory::{Inbox, NEAR_MS};
@@ -186,6 +186,12 @@ impl Room {
             _ => Box::pin(self.load()).await?,
         }
         self.game.as_mut().ok_or_else(unavailable)
+    }
+
+    /// `None` unless the game is loaded and the service is up.
+    fn live_referee(&mut self) -> Option<&mut Referee> {
+        let game = self.game.as_mut().filter(|game| game.service != Service::Down)?;
+        Some(&mut game.referee)
     }
 
     async fn load(&mut self) -> Result<(), Refusal> {

@@ -49,8 +49,7 @@ impl Room {
         if let Command::Move { round_trip_ms, .. } = command {
             self.members.note_round_trip(ask.conn, round_trip_ms);
         }
-        let game = self.game.as_mut().filter(|game| game.service != Service::Down);
-        let referee = &mut game.ok_or_else(unavailable)?.referee;
+        let referee = self.live_referee().ok_or_else(unavailable)?;
         let decision = referee.handle(now, you, command, RoomCode::random);
         let records = self.commit().await?;
         self.tell(&records);
