@@ -6,7 +6,6 @@ PostgreSQL and NATS must run on this machine, and do nothing else. docs/cluster.
 
 import argparse
 import os
-import resource
 import statistics
 import tempfile
 import time
@@ -15,7 +14,16 @@ from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from processes import DRIVER_CORE, TARGET, Server, Word, figures_of, pinned, serve
+from processes import (
+    DRIVER_CORE,
+    TARGET,
+    Server,
+    Word,
+    allow_all_descriptors,
+    figures_of,
+    pinned,
+    serve,
+)
 
 PROGRAMS = {"ninefold-server": "Servers", "postgres": "PostgreSQL", "nats-server": "NATS"}
 WARM_UP_S, MEASURE_S = 3, 6
@@ -69,8 +77,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--binaries", type=Path, default=TARGET / "release", metavar="FOLDER")
     args = parser.parse_args()
-    _, descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (descriptors, descriptors))
+    allow_all_descriptors()
 
     results: dict[str, list[list[float]]] = {}
     for _ in range(args.runs):

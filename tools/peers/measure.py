@@ -6,7 +6,6 @@ Needs Linux and two cores. docs/performance.md says what to build first, and wha
 
 import argparse
 import os
-import resource
 import signal
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from processes import (
     Failed,
     Figures,
     Word,
+    allow_all_descriptors,
 )
 from stores import Store, large_store
 from table import HEADINGS, alternate, line
@@ -217,8 +217,7 @@ def main() -> int:
     args = arguments()
     # So that the servers and the stores go too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))
-    _, descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (descriptors, descriptors))
+    allow_all_descriptors()
     table, status = [HEADINGS, ["---"] * len(HEADINGS)], 0
     with tempfile.TemporaryDirectory(prefix="measure-", dir=args.dir) as folder:
         server, load = args.server.resolve(), args.load.resolve()

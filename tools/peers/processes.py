@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import time
 from collections.abc import Iterator
@@ -23,6 +24,12 @@ Figures = dict[str, float]
 
 class Failed(Exception):
     """A row could not be measured."""
+
+
+def allow_all_descriptors() -> None:
+    """Raises the soft limit to the hard one, for the processes started after it too."""
+    _, descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (descriptors, descriptors))
 
 
 @contextmanager
