@@ -3,7 +3,7 @@
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 pub fn random<const N: usize>() -> [u8; N] {
-    from_random(rand::random())
+    from_random(super::chance::random())
 }
 
 pub fn from_random<const N: usize>(bytes: [u8; N]) -> [u8; N] {

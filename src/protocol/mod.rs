@@ -17,6 +17,7 @@
 #![allow(missing_docs)]
 
 mod api;
+pub(crate) mod chance;
 mod clock;
 mod code;
 pub(crate) mod crockford;

@@ -117,7 +117,7 @@ impl Side {
         match self {
             Side::X => Mark::X,
             Side::O => Mark::O,
-            Side::Random => Mark::BOTH[usize::from(rand::random::<bool>())],
+            Side::Random => Mark::BOTH[usize::from(super::chance::random::<bool>())],
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Roster {
 }
 
 /// What a lease can claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owned {
     Game(RoomCode),
     Tournament(TournamentCode),
@@ -47,7 +47,7 @@ pub enum Claim {
 
 /// A store that has this refuses to append to, or delete, a game or a tournament that its present
 /// lease does not own. A new one is its own, but a rematch or an `unowned` game is nobody's.
-/// `Reader::due` and `Reader::tournaments_due` leave out what other leases own.
+/// Only the lease that has the lobby stores a `paired` one. `Reader::due` and `Reader::tournaments_due` leave out what other leases own.
 pub trait Leases: Send + Sync + 'static {
     /// Tells this store's servers from others on the same bus. Letters and digits only.
     fn cluster_name(&self) -> &str;
@@ -59,12 +59,16 @@ pub trait Leases: Send + Sync + 'static {
     /// lease has it. With `reap`, first ends others that are overdue. `None` if this one has ended.
     fn renew(&self, term: Duration, reap: bool) -> Answer<Option<Roster>>;
 
-    /// Takes it unless another lease has it. Fails if this server's lease has ended. After
-    /// `Mine`, a read sees every append of earlier owners, and they can make no more.
-    fn claim(&self, what: Owned) -> Answer<Claim>;
+    /// Ends that server's lease if it has no connection to the store, as after its process has died.
+    fn end_if_disconnected(&self, node: Node) -> Answer<()>;
 
-    /// Does nothing unless it is this lease's.
-    fn release(&self, what: Owned) -> Answer<()>;
+    /// Takes each unless another lease has it. Fails if this server's lease has ended. After
+    /// `Mine`, a read sees every append of earlier owners, and they can make no more.
+    fn claim(&self, wanted: Vec<Owned>) -> Answer<Vec<Claim>>;
+
+    /// Passes over what is not this lease's. A release or a claim whose outcome is unknown takes
+    /// effect before the next one, or never.
+    fn release(&self, unwanted: Vec<Owned>) -> Answer<()>;
 
     /// Ends the lease.
     fn leave(&self) -> Answer<()>;

@@ -19,6 +19,8 @@ mod samples;
 mod sql;
 mod sqlite;
 #[cfg(test)]
+pub mod stand_in;
+#[cfg(test)]
 mod suite;
 mod tournaments;
 mod writer;
@@ -32,6 +34,8 @@ pub use players::{
     Aborts, CodeHash, MOST_BLOCKS, Page, Place, Ranked, Redemption, Step, StoredPlayer, TokenState,
     Transfer,
 };
+#[cfg(all(test, feature = "cluster"))]
+pub use postgres::services;
 #[cfg(feature = "cluster")]
 pub use postgres::{CopyError, Postgres, PostgresError, Sharing, copy_to_postgres};
 pub use sqlite::{BackupError, OpenError, Sqlite, back_up, restore};
@@ -83,6 +87,8 @@ pub struct NewGame {
     pub ends_seeks: bool,
     /// Whether, in a cluster, it is nobody's until it is claimed. A rematch always is.
     pub unowned: bool,
+    /// Whether the lobby made it. In a cluster it is then a conflict unless this server has the lobby.
+    pub paired: bool,
 }
 
 /// Records to add to a game, whose records must now end `at`.

@@ -201,7 +201,15 @@ impl Games {
 fn new_game(referee: &mut Referee) -> Box<NewGame> {
     let (code, setup, summary) = (referee.code(), referee.setup(), summarise(referee));
     let (variant, records) = (setup.variant, referee.take_records());
-    Box::new(NewGame { code, variant, summary, records, ends_seeks: false, unowned: false })
+    Box::new(NewGame {
+        code,
+        variant,
+        summary,
+        records,
+        ends_seeks: false,
+        unowned: false,
+        paired: false,
+    })
 }
 
 fn summarise(referee: &Referee) -> Summary {

@@ -13,6 +13,19 @@ const HORIZON_MS: u64 = 3_600_000;
 
 static CLOCK: LazyLock<Clock> = LazyLock::new(|| Clock::new(date()));
 
+#[cfg(test)]
+thread_local! {
+    /// The clocks of the simulated machine whose turn it is on this thread.
+    pub static SIMULATED: std::cell::Cell<Option<&'static Simulated>> = Default::default();
+}
+
+#[cfg(test)]
+pub struct Simulated {
+    pub clock: Clock,
+    pub date: Clock,
+    pub date_set_by_ms: std::sync::atomic::AtomicI64,
+}
+
 pub struct Clock {
     start: Instant,
     /// What the time was at `start`, counting every later skip.
@@ -37,21 +50,32 @@ impl Clock {
 }
 
 pub fn shared() -> &'static Clock {
+    #[cfg(test)]
+    if let Some(simulated) = SIMULATED.get() {
+        return &simulated.clock;
+    }
     &CLOCK
 }
 
 pub fn date() -> Time {
+    #[cfg(test)]
+    if let Some(simulated) = SIMULATED.get() {
+        return Time(
+            simulated.date.now().0.saturating_add_signed(simulated.date_set_by_ms.load(SeqCst)),
+        );
+    }
     Time(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64)
 }
 
 pub fn now() -> Time {
-    CLOCK.now()
+    shared().now()
 }
 
 /// When to set a timer for `time`, or for no time in particular.
 pub fn instant(time: Option<Time>, now: Time) -> Instant {
     let time = time.map_or(now + HORIZON_MS, |time| time.min(now + HORIZON_MS));
-    CLOCK.start + Duration::from_millis(time.since(Time(CLOCK.start_ms.load(SeqCst))))
+    let Clock { start, start_ms } = shared();
+    *start + Duration::from_millis(time.since(Time(start_ms.load(SeqCst))))
 }
 
 /// A timer for a task that is mostly woken by something else, and so must be cheap to poll in vain.

@@ -6,13 +6,14 @@ use prometheus_client::registry::Registry;
 /// Declares each metric once, with its name, its kind and its help.
 macro_rules! metrics {
     ($($(#[$only:meta])? $name:ident: $kind:ident = $help:literal,)+) => {
+        #[cfg_attr(not(feature = "cluster"), allow(dead_code))]
         pub struct Metrics {
-            $($(#[$only])? pub $name: $kind,)+
+            $(pub $name: $kind,)+
         }
 
         impl Metrics {
             pub fn new() -> Self {
-                Self { $($(#[$only])? $name: $kind::default(),)+ }
+                Self { $($name: $kind::default(),)+ }
             }
 
             pub fn to_text(&self) -> String {

@@ -4,6 +4,7 @@ mod allowances;
 pub mod clock;
 mod features;
 mod limits;
+pub mod machine;
 mod metrics;
 mod rate;
 pub mod secret;

@@ -53,7 +53,6 @@ impl Uptime {
     }
 
     /// Whether this server keeps its lease and hears the others.
-    #[cfg(feature = "cluster")]
     pub fn set_cluster(&self, health: Health) {
         self.set(&self.cluster_failing, health);
     }

@@ -8,7 +8,7 @@ mod gate;
 mod http;
 mod listener;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod token;
 mod web;
 

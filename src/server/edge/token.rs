@@ -1,6 +1,6 @@
 //! A player's secrets. The server stores only their hashes, which cannot stand in for them.
 
-use crate::protocol::{ErrorCode, Refusal, RoomCode, crockford};
+use crate::protocol::{ErrorCode, Refusal, RoomCode, chance, crockford};
 use crate::referee::PlayerId;
 use crate::server::common::{erased, signed_out};
 use crate::store::{CodeHash, StoredPlayer};
@@ -28,7 +28,7 @@ const RECOVERY_DIGITS: usize = 20;
 
 impl Token {
     pub fn random() -> Self {
-        Self(rand::random())
+        Self(chance::random())
     }
 
     /// Other schemes are passed over, since a proxy in front may ask for a password of its own.

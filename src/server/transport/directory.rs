@@ -125,7 +125,10 @@ impl<A: Actor> Directory<A> {
     }
 
     pub fn wake_all(&self) {
-        self.inboxes.iter().for_each(|inbox| _ = inbox.send(Message::Wake));
+        // In order, so that a simulated run repeats.
+        let mut inboxes = Vec::from_iter(self.inboxes.iter().map(|it| (*it.key(), it.clone())));
+        inboxes.sort_unstable_by_key(|&(name, _)| name);
+        inboxes.iter().for_each(|(_, inbox)| _ = inbox.send(Message::Wake));
     }
 
     pub fn contains(&self, name: Name) -> bool {
@@ -254,7 +257,7 @@ impl<A: Actor> Directory<A> {
         });
         // Another server may be able to run what this one cannot, such as a game of a newer version.
         if !outcome.as_ref().is_err_and(is_passing) {
-            Box::pin(self.network.release(name)).await;
+            self.network.release(name);
         }
         outcome
     }

@@ -25,7 +25,7 @@ pub fn encode(event: &impl Serialize) -> Frame {
 }
 
 /// An actor. Each runs on one server at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Name {
     Lobby,
     Room(RoomCode),

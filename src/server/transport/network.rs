@@ -51,9 +51,9 @@ impl Network {
     }
 
     /// Leaves an actor that was run here to whichever server wants it next.
-    pub(super) async fn release(&self, name: Name) {
+    pub(super) fn release(&self, name: Name) {
         if let Some(cluster) = &self.cluster {
-            cluster.release(name).await;
+            cluster.release(name);
         }
     }
 

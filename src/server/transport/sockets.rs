@@ -5,6 +5,7 @@ use crate::protocol::Refusal;
 use crate::referee::PlayerId;
 use crate::store::Node;
 use dashmap::DashMap;
+use std::collections::BTreeSet;
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -169,7 +170,9 @@ impl Sockets {
     }
 
     pub fn send_everyone_away(&self) {
-        self.outboxes.iter().for_each(|outbox| _ = outbox.deliver(Delivery::Shutdown));
+        let sockets = BTreeSet::from_iter(self.outboxes.iter().map(|outbox| *outbox.key()));
+        let outboxes = sockets.into_iter().filter_map(|socket| self.outbox(socket));
+        outboxes.for_each(|outbox| _ = outbox.deliver(Delivery::Shutdown));
     }
 
     /// Tells every connection to finish, and waits until all have.

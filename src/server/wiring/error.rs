@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub struct Error(#[from] StartError);
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum StartError {
+pub(in crate::server) enum StartError {
     #[error(transparent)]
     Flags(#[from] clap::Error),
     #[error("cannot open the store {}: {cause}", path.display())]
@@ -20,6 +20,8 @@ pub(super) enum StartError {
     #[error("cannot open the PostgreSQL store: {0}")]
     Postgres(#[from] crate::store::PostgresError),
     #[cfg(feature = "cluster")]
+    #[error(transparent)]
+    Nats(#[from] crate::server::transport::cluster::NatsError),
     #[error(transparent)]
     Cluster(#[from] crate::server::transport::cluster::JoinError),
     #[cfg(not(feature = "cluster"))]

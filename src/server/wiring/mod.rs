@@ -1,5 +1,6 @@
 //! Putting the parts together, and starting and stopping them.
 
+mod cluster;
 mod command;
 mod error;
 mod https;
@@ -14,4 +15,4 @@ pub use command::main;
 pub use error::Error;
 pub use server::Server;
 #[cfg(test)]
-pub(super) use {options::Options, parts::Parts};
+pub(super) use {cluster::join, options::Options, parts::Parts, server::stop};

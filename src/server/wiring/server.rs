@@ -81,7 +81,11 @@ pub(super) async fn serve(
         () = edge::serve(&parts.edge, listener, acceptor, plain, &mut parts.tasks) => {}
         () = shutdown => {}
     }
+    stop(&parts, leave_cluster).await;
+    Ok(())
+}
 
+pub async fn stop(parts: &Parts, leave_cluster: BoxFuture<'static, ()>) {
     tracing::info!("stopping");
     let close_sockets = parts.edge.network.sockets.close_all().shared();
     let hand_over = async {
@@ -93,14 +97,17 @@ pub(super) async fn serve(
     if !matches!(timeout(CLOSE_STORE_WITHIN, parts.edge.storage.close()).await, Ok(Ok(()))) {
         tracing::warn!("the store was not closed; the next start recovers it");
     }
-    Ok(())
 }
 
 /// Also gives the way to leave the cluster.
 async fn start(options: &Options) -> Result<(Parts, BoxFuture<'static, ()>), StartError> {
     let backend: Arc<dyn Backend> = match (&options.store, &options.nats) {
         #[cfg(feature = "cluster")]
-        (StoreChoice::Postgres(url), Some(nats)) => return join_cluster(options, url, nats).await,
+        (StoreChoice::Postgres(url), Some(nats)) => {
+            let store = crate::store::Postgres::open(url, crate::store::Sharing::Cluster).await?;
+            let bus = crate::server::transport::cluster::Nats::connect(nats).await?;
+            return super::cluster::join(options, Arc::new(store), Arc::new(bus)).await;
+        }
         #[cfg(feature = "cluster")]
         (StoreChoice::Postgres(url), None) => {
             Arc::new(crate::store::Postgres::open(url, crate::store::Sharing::Alone).await?)
@@ -115,29 +122,4 @@ async fn start(options: &Options) -> Result<(Parts, BoxFuture<'static, ()>), Sta
         }
     };
     Ok((Parts::start(options, backend, None)?, async {}.boxed()))
-}
-
-#[cfg(feature = "cluster")]
-async fn join_cluster(
-    options: &Options,
-    url: &str,
-    nats: &str,
-) -> Result<(Parts, BoxFuture<'static, ()>), StartError> {
-    use crate::server::transport::{Name, cluster::Joining};
-    use crate::store::{Postgres, Sharing};
-
-    let store = Arc::new(Postgres::open(url, Sharing::Cluster).await?);
-    let joining = Joining::begin(nats, store.clone()).await?;
-    let parts = Parts::start(options, store, Some(joining.cluster.clone()))?;
-    let edge::Edge { lobby, rooms, network, uptime, metrics, limits, .. } = &*parts.edge;
-    let (lobby, rooms, sockets) = (lobby.clone(), rooms.clone(), network.sockets.clone());
-    let tournaments = parts.edge.tournaments.clone();
-    let deliver = move |name, event| match name {
-        Name::Lobby => lobby.receive(name, event),
-        Name::Room(_) => rooms.receive(name, event),
-        Name::Tournament(_) => tournaments.receive(name, event),
-    };
-    let leave = joining.finish(sockets, uptime.clone(), metrics.clone(), limits.outage_ms, deliver);
-    let leave = leave.await?.boxed();
-    Ok((parts, leave))
 }

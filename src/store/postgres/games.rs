@@ -72,6 +72,16 @@ pub async fn begin_plan(db: &Db, fence: Option<i64>, writes: &[Write]) -> Result
             plan.taken.extend(row.get::<_, Option<String>>("code"));
         }
     }
+    let paired = writes.iter().filter_map(Write::new_game).filter(|new| new.paired);
+    let paired: Vec<_> = paired.map(|new| new.code.to_string()).collect();
+    if fence.is_some() && !paired.is_empty() {
+        // The lock keeps the lease from ending, so the next lobby finds all that this one has stored.
+        let sql =
+            "SELECT FROM leases WHERE id = $1 AND id = (SELECT lease FROM lobby) FOR KEY SHARE";
+        if db.row(sql, &[&fence]).await?.is_none() {
+            plan.taken.extend(paired);
+        }
+    }
     Ok(plan)
 }
 

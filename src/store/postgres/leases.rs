@@ -1,9 +1,9 @@
 //! The SQL behind [`Leases`]. Each statement commits by itself, so a server that is paused between
 //! two of them holds no lock.
 
-use super::Postgres;
-use super::error::{PostgresError, Result};
+use super::error::Result;
 use super::pool::Db;
+use super::{Postgres, claims};
 use crate::store::{Answer, Claim, Lease, Leases, Node, Owned, Roster, StoreError};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -41,18 +41,26 @@ impl Leases for Postgres {
         self.renewer.ask(move |db| renew(db, lease, term, reap))
     }
 
-    fn claim(&self, what: Owned) -> Answer<Claim> {
-        let lease = self.lease();
-        self.readers.ask(move |db| claim(db, lease, what))
+    fn end_if_disconnected(&self, node: Node) -> Answer<()> {
+        self.renewer.ask(move |db| async move {
+            let sql = "
+                DELETE FROM leases WHERE id = (
+                    SELECT id FROM leases WHERE node = $1 AND NOT EXISTS (
+                        SELECT FROM pg_stat_activity WHERE starts_with(application_name, server)
+                    ) FOR UPDATE SKIP LOCKED
+                )";
+            db.run(sql, &[&(node.0 as i32)]).await.map(drop)
+        })
     }
 
-    fn release(&self, what: Owned) -> Answer<()> {
+    fn claim(&self, wanted: Vec<Owned>) -> Answer<Vec<Claim>> {
         let lease = self.lease();
-        self.readers.ask(move |db| async move {
-            let (table, code) = table_and_code(what);
-            let sql = format!("UPDATE {table} SET owner = NULL WHERE code = $1 AND owner = $2");
-            db.run(&sql, &[&code, &lease.id]).await.map(drop)
-        })
+        self.claimer.ask(move |db| claims::claim(db, lease, wanted))
+    }
+
+    fn release(&self, unwanted: Vec<Owned>) -> Answer<()> {
+        let lease = self.lease();
+        self.claimer.ask(move |db| claims::release(db, lease, unwanted))
     }
 
     /// By node, in case the answer to a `join` was lost.
@@ -61,13 +69,6 @@ impl Leases for Postgres {
         self.renewer.ask(move |db| async move {
             db.run("DELETE FROM leases WHERE node = $1", &[&node]).await.map(drop)
         })
-    }
-}
-
-fn table_and_code(what: Owned) -> (&'static str, String) {
-    match what {
-        Owned::Game(code) => ("games", code.to_string()),
-        Owned::Tournament(code) => ("tournaments", code.to_string()),
     }
 }
 
@@ -120,42 +121,4 @@ async fn roster(db: &Db) -> Result<Roster> {
         }
     }
     Ok(roster)
-}
-
-/// Compares and swaps. After waiting for a row's lock a statement sees that row anew, but not the
-/// leases, and would take a lease that is newer than itself for one that has ended.
-async fn claim(db: Db, lease: Lease, what: Owned) -> Result<Claim> {
-    let (table, code) = table_and_code(what);
-    let sql = format!(
-        "WITH seen AS MATERIALIZED (
-            SELECT id, owner, (SELECT node FROM leases WHERE id = owner),
-                EXISTS (SELECT FROM leases WHERE id = $2) AS alive
-            FROM {table} WHERE code = $1
-        ), taken AS (
-            UPDATE {table} SET owner = $2
-            WHERE code = $1 AND owner IS NOT DISTINCT FROM (SELECT owner FROM seen)
-                AND (SELECT node IS NULL AND alive FROM seen)
-            RETURNING true
-        )
-        SELECT owner, node, alive, EXISTS (SELECT FROM taken) AS taken FROM seen"
-    );
-    loop {
-        let Some(row) = db.row(&sql, &[&code, &lease.id]).await? else {
-            return Ok(Claim::NoSuchRoom);
-        };
-        if !row.get::<_, bool>("alive") {
-            return Err(PostgresError::LeaseEnded);
-        }
-        let owner: Option<i64> = row.get("owner");
-        match owner.zip(row.get::<_, Option<i32>>("node")) {
-            Some((id, _)) if id == lease.id => return Ok(Claim::Mine { lease, inherited: false }),
-            Some((id, node)) => {
-                return Ok(Claim::Theirs(Lease { id, node: Node(node.unsigned_abs()) }));
-            }
-            None if row.get("taken") => {
-                return Ok(Claim::Mine { lease, inherited: owner.is_some() });
-            }
-            None => {}
-        }
-    }
 }

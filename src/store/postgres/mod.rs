@@ -2,6 +2,7 @@
 
 mod address;
 mod backup;
+mod claims;
 mod commit;
 mod copy;
 mod dialect;
@@ -15,7 +16,7 @@ mod reads;
 mod schema;
 #[cfg(test)]
 #[path = "../../../tests/cluster/services.rs"]
-pub(super) mod services;
+pub mod services;
 #[cfg(test)]
 mod tests;
 mod tls;
@@ -54,8 +55,9 @@ pub enum Sharing {
 
 pub struct Postgres {
     writer: Pool,
-    /// Claims and releases use these too.
     readers: Pool,
+    /// For claims and releases, which one connection keeps in order.
+    claimer: Pool,
     /// Apart, so that a renewal waits for nothing else.
     renewer: Pool,
     reconnector: JoinHandle<()>,
@@ -77,12 +79,15 @@ impl Postgres {
         let name = format!("{server} writer");
         let setup = locks::writer_setup(&name, key, sharing);
         let writer = Pool::new(&address, &name, 1, TIMEOUT, &setup);
+        let name = format!("{server} claims");
+        let claimer = Pool::new(&address, &name, 1, TIMEOUT, &locks::succession(&name, !key));
         let mut db = writer.connection().await?;
         let cluster = schema::prepare(&mut db, sharing != Sharing::Visitor).await?;
         let node: i64 = db.query_one("SELECT nextval('nodes')", &[]).await?.get(0);
         Ok(Self {
             reconnector: tokio::spawn(keep_connected(writer.clone())),
             writer,
+            claimer,
             readers: Pool::new(&address, &format!("{server} reader"), READERS, TIMEOUT, ""),
             renewer: Pool::new(&address, &format!("{server} lease"), 1, LEASE_TIMEOUT, ""),
             sharing,

@@ -16,7 +16,7 @@ pub struct Plan {
     pub owner: Option<i64>,
     /// The length and code of each game that the batch names and may change. Their rows are locked.
     pub locked: HashMap<GameId, (u32, String)>,
-    /// Those of the batch's new codes that are in use.
+    /// Those of the batch's new codes that are in use, or that this server may not use.
     pub taken: HashSet<String>,
     /// One for each new game, the lowest last.
     pub new_keys: Vec<GameId>,

@@ -57,7 +57,7 @@ pub fn game(number: u32, x: u8, o: Option<u8>) -> NewGame {
         awaits: None,
     };
     let (code, variant) = (code(number), Variant::default());
-    NewGame { code, variant, records, summary, ends_seeks: false, unowned: false }
+    NewGame { code, variant, records, summary, ends_seeks: false, unowned: false, paired: false }
 }
 
 pub fn due_at(millis: u64, game: NewGame) -> NewGame {

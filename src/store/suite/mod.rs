@@ -1,6 +1,7 @@
 //! What every back end must do. To add one, give `suite!` a way to make it empty.
 
 mod absence;
+pub mod leases;
 mod manners;
 mod orders;
 mod players;
@@ -78,6 +79,7 @@ macro_rules! suite {
 }
 
 suite!(memory, (Memory::default(), ()));
+suite!(stood_in, (stand_in::Database::with(None).connect(stand_in::Direct, false), ()));
 suite!(sqlite, {
     let folder = tempfile::tempdir().unwrap();
     (Sqlite::open(&folder.path().join("ninefold.db")).unwrap(), folder)

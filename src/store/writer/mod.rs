@@ -116,6 +116,7 @@ impl<F: Fn(Health)> Writer<F> {
                 probe_until_working(backend).await;
             };
             tokio::select! {
+                biased;
                 () = recovery => {}
                 () = async { while self.queue.recv().await.is_some() {} } => return,
             }

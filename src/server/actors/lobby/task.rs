@@ -52,6 +52,7 @@ impl Actor for LobbyActor {
         let mut early = Vec::new();
         while !self.recovered.initialized() {
             tokio::select! {
+                biased;
                 _ = self.recovered.wait() => {}
                 input = mailbox.recv(None, clock::now()) => early.push(input?),
             }
@@ -76,6 +77,7 @@ impl Actor for LobbyActor {
                 }
             }
             tokio::select! {
+                biased;
                 Some(stored) = storing.next() => match stored {
                     // Only the store knows now which slow seeks stand, so the lobby starts again.
                     Stored::Game { is_slow: true, outcome: Err(error), .. }

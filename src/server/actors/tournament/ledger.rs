@@ -5,10 +5,9 @@
 use crate::director::{BadHistory, Director, Policy};
 use crate::protocol::{Phase, Refusal, TournamentCode};
 use crate::referee::{Person, PlayerId, Time};
-use crate::server::common::{Storage, no_such_tournament};
+use crate::server::common::{Storage, machine, no_such_tournament};
 use crate::store::{Role, StoreError, TournamentAppend, TournamentSummary, Write};
 use std::collections::HashMap;
-use tokio::task::spawn_blocking;
 
 /// The `due` of a tournament that must be loaded as soon as possible after a crash.
 const AT_ONCE: Option<Time> = Some(Time(0));
@@ -39,7 +38,7 @@ impl<'a> Ledger<'a> {
             let name_of = |id| names.get(&id).cloned().unwrap_or_default();
             Director::replay(code, &stored.batches, name_of, policy)
         };
-        let replayed = spawn_blocking(replay).await.or(Err(StoreError::Unavailable))?;
+        let replayed = machine::on_a_thread(replay).await.or(Err(StoreError::Unavailable))?;
         let director = replayed.map_err(|error| {
             tracing::error!(tournament = %code, %error, "cannot load a tournament");
             match error {

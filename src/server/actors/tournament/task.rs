@@ -8,14 +8,15 @@ use crate::engine::Mark;
 use crate::protocol::{ErrorCode, Refusal, RoomCode, TournamentCode};
 use crate::referee::{BySeat, Origin, PlayerId, Referee, Seat, Service, Setup, Time, Verdict};
 use crate::server::actors::games::{AHEAD_MS, Games, NEAR_MS};
-use crate::server::common::{Limits, Storage, Uptime, clock, no_such_tournament, unavailable};
+use crate::server::common::{
+    Limits, Storage, Uptime, clock, machine, no_such_tournament, unavailable,
+};
 use crate::server::transport::{Actor, Directory, Input, Mailbox, Name, Network, Start};
 use crate::store::StoreError;
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::broadcast;
-use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 /// Few enough that the moves which share their commit are not held up.
@@ -152,7 +153,7 @@ async fn advance(mut desk: Box<Desk>, now: Time) -> Result<Box<Desk>, Refusal> {
         desk.director.advance(now, RoomCode::random);
         desk
     };
-    spawn_blocking(advance).await.map_err(|_| unavailable())
+    machine::on_a_thread(advance).await.map_err(|_| unavailable())
 }
 
 /// A new name is taken here, and counts as being woken.
@@ -163,6 +164,7 @@ async fn wait(
     deadline: Option<Time>,
 ) -> Result<Input<Request>, Refusal> {
     tokio::select! {
+        biased;
         input = mailbox.recv(deadline, clock::now()) => input,
         renamed = renames.recv() => {
             renamed.into_iter().for_each(|(player, name)| desk.director.rename(player, &name));

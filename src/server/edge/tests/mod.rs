@@ -35,6 +35,18 @@ pub fn start(flags: &str, backend: Arc<dyn Backend>) -> Parts {
     parts
 }
 
+pub fn accept(edge: &Arc<Edge>, stream: DuplexStream) {
+    let peer = edge.gate.admit(IpAddr::from([192, 0, 2, 1])).unwrap();
+    let router = http::router::<Buffered>(edge);
+    tokio::spawn(listener::speak_http(edge.clone(), BufStream::new(stream), peer, router));
+}
+
+/// A player's token and id.
+pub fn credentials() -> (String, crate::referee::PlayerId) {
+    let token = super::token::Token::random();
+    (token.reveal(), token.player())
+}
+
 /// The body of a successful answer.
 async fn get(edge: &Arc<Edge>, path: &str) -> axum::body::Bytes {
     let peer = edge.gate.admit(IpAddr::from([192, 0, 2, 1])).unwrap().peer.clone();
@@ -49,10 +61,8 @@ struct Peer(WebSocketStream<DuplexStream>);
 
 impl Peer {
     async fn hello(edge: &Arc<Edge>, mut fields: Value) -> (Self, Value) {
-        let ((near, far), ip) = (duplex(1 << 16), IpAddr::from([192, 0, 2, 1]));
-        let peer = edge.gate.admit(ip).unwrap();
-        let router = http::router::<Buffered>(edge);
-        tokio::spawn(listener::speak_http(edge.clone(), BufStream::new(far), peer, router));
+        let (near, far) = duplex(1 << 16);
+        accept(edge, far);
         let mut peer = Self(client_async("ws://test/ws", near).await.unwrap().0);
         fields["type"] = "hello".into();
         let welcome = peer.ask(fields).await;

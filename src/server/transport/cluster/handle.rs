@@ -1,5 +1,6 @@
 //! What this server's tasks may ask of the cluster.
 
+use super::claims::Claims;
 use super::packet::{Down, Packet, Payload};
 use super::streams::Streams;
 use crate::referee::{PlayerId, Time};
@@ -10,15 +11,12 @@ use parking_lot::{Mutex, RwLock};
 use serde::Serialize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 use tokio::sync::Notify;
-use tokio::time::timeout;
-
-const CLAIM_WITHIN: Duration = Duration::from_secs(5);
 
 pub struct Cluster {
     pub node: Node,
     pub(super) leases: Arc<dyn Leases>,
+    pub(super) claims: Claims,
     pub(super) view: RwLock<View>,
     pub(super) streams: Mutex<Streams>,
     pub(super) has_mail: Notify,
@@ -50,7 +48,7 @@ impl Cluster {
         let claim = match stored(name) {
             // Storing it makes it this lease's.
             _ if is_new => mine,
-            Some(owned) => timeout(CLAIM_WITHIN, self.leases.claim(owned)).await.ok()?.ok()?,
+            Some(owned) => self.claims.claim(owned).await?,
             // Every renewal offers to take the lobby.
             None => match self.view.read().roster.lobby? {
                 holder if holder == lease => mine,
@@ -60,11 +58,8 @@ impl Cluster {
         (!matches!(claim, Claim::Mine { lease: under, .. } if under != lease)).then_some(claim)
     }
 
-    /// If this fails the actor stays this server's, and starts again here when it is asked for.
-    pub async fn release(&self, name: Name) {
-        if let Some(owned) = stored(name) {
-            _ = timeout(CLAIM_WITHIN, self.leases.release(owned)).await;
-        }
+    pub fn release(&self, name: Name) {
+        stored(name).into_iter().for_each(|owned| self.claims.release(owned));
     }
 
     /// Never gives the same one twice.

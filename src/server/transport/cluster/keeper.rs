@@ -1,8 +1,8 @@
 //! Keeps this server's lease, and ends those of servers that have stopped keeping theirs.
 
-use super::bridge::Bus;
 use super::handle::{Cluster, View};
 use super::packet::Packet;
+use super::post::Post;
 use crate::referee::Time;
 use crate::server::common::{Metrics, Uptime, clock};
 use crate::server::transport::sockets::Sockets;
@@ -22,7 +22,7 @@ const RENEW_WITHIN: Duration = Duration::from_secs(2);
 
 pub struct Keeper<'a> {
     pub cluster: &'a Cluster,
-    pub bus: &'a Bus,
+    pub post: &'a Post,
     pub sockets: &'a Sockets,
     pub uptime: &'a Uptime,
     pub metrics: &'a Metrics,
@@ -48,7 +48,7 @@ impl Keeper<'_> {
         let mut served_until = clock::now();
         loop {
             let pause = if self.steady_since.is_some() { RENEW_EVERY } else { RETRY_EVERY };
-            _ = timeout(pause, self.bus.nudged.notified()).await;
+            _ = timeout(pause, self.post.nudged.notified()).await;
             let asked = clock::now();
             match timeout(RENEW_WITHIN, self.renew(asked)).await.unwrap_or(Err(Trouble::Silence)) {
                 Ok(roster) => self.note(asked, roster),
@@ -75,12 +75,12 @@ impl Keeper<'_> {
         if let Err(error) = self.cluster.leases.leave().await {
             tracing::warn!(%error, "cannot give up the lease; it runs out by itself");
         }
-        self.bus.send(self.cluster.others(), &Packet::Nudge).await;
+        self.post.send(self.cluster.others(), &Packet::Nudge).await;
     }
 
     async fn renew(&mut self, now: Time) -> Result<Roster, Trouble> {
         // A server that the others cannot reach must lose its rooms.
-        if !self.bus.works(now) {
+        if !self.post.works(now) {
             return Err(Trouble::Bus);
         }
         // After an outage every lease is overdue, so the others get a whole term to come back.

@@ -7,19 +7,25 @@
 //! What needs no NATS is always built, so that the rest of the transport needs no `cfg`.
 #![cfg_attr(not(feature = "cluster"), allow(dead_code))]
 
-#[cfg(feature = "cluster")]
 mod bridge;
+mod bus;
+mod claims;
 mod handle;
-#[cfg(feature = "cluster")]
 mod join;
-#[cfg(feature = "cluster")]
 mod keeper;
+#[cfg(feature = "cluster")]
+mod nats;
 mod packet;
+mod post;
 mod streams;
 
+pub use bus::Bus;
+#[cfg(test)]
+pub use bus::{BusError, Incoming};
 pub use handle::Cluster;
-#[cfg(feature = "cluster")]
 pub use join::{JoinError, Joining};
+#[cfg(feature = "cluster")]
+pub use nats::{Nats, NatsError};
 #[cfg(test)]
 pub use packet::Packet;
 pub use packet::{Down, Payload, SOCKETS_AT_ONCE, StreamEvent, StreamId, Up};

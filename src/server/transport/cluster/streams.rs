@@ -7,7 +7,7 @@
 use super::packet::{Packet, Payload, StreamEvent, StreamId};
 use crate::server::transport::message::Name;
 use crate::store::Node;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A stream that this many digests in a row should have named, and did not, is lost.
 const SILENT_TICKS: u8 = 4;
@@ -22,13 +22,13 @@ pub enum Effect {
 
 #[derive(Default)]
 pub struct Streams {
-    opened: HashMap<Name, Opened>,
-    served: HashMap<Node, HashMap<Name, Counts>>,
+    opened: BTreeMap<Name, Opened>,
+    served: BTreeMap<Node, BTreeMap<Name, Counts>>,
     /// Those that the roster lacked at the last tick. One tick may just be a stale roster.
-    missing: HashSet<Node>,
+    missing: BTreeSet<Node>,
     /// Those that have sent a digest lately, with the ticks since. A new server sends everyone one
     /// before it takes a socket, and so is known here before it is in the roster.
-    heard: HashMap<Node, u8>,
+    heard: BTreeMap<Node, u8>,
     effects: Vec<Effect>,
 }
 
@@ -129,10 +129,10 @@ impl Streams {
 
     /// Once a second, with the servers that have a lease.
     pub fn tick(&mut self, members: &[Node]) {
-        let missing: HashSet<_> =
+        let missing: BTreeSet<_> =
             self.served.keys().copied().filter(|node| !members.contains(node)).collect();
         for &node in missing.intersection(&self.missing) {
-            let streams = self.served.remove(&node).into_iter().flat_map(HashMap::into_keys);
+            let streams = self.served.remove(&node).into_iter().flat_map(BTreeMap::into_keys);
             self.effects
                 .extend(streams.map(|name| Effect::Deliver(name, StreamEvent::Closed(node))));
         }
@@ -146,13 +146,13 @@ impl Streams {
             let digests = entries.chunks(DIGEST_ENTRIES).map(|part| Packet::Digest(part.to_vec()));
             self.effects.extend(digests.map(|digest| Effect::Send(node, digest)));
         }
-        let silent = self.opened.extract_if(|_, opened| {
+        self.opened.retain(|&name, opened| {
             opened.silent_ticks += 1;
-            opened.silent_ticks > SILENT_TICKS
+            let is_lost = opened.silent_ticks > SILENT_TICKS;
+            let lost = Effect::Deliver(name, StreamEvent::Lost(opened.counts.stream));
+            self.effects.extend(is_lost.then_some(lost));
+            !is_lost
         });
-        let lose =
-            |(name, of): (_, Opened)| Effect::Deliver(name, StreamEvent::Lost(of.counts.stream));
-        self.effects.extend(silent.map(lose));
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {

@@ -15,11 +15,9 @@ use crate::protocol::Outcome;
 use crate::referee::{Rating, Time};
 use crate::store::samples::*;
 use crate::store::sql::reads::{self, Database, GAME, HISTORY};
-use crate::store::{Conflict, Cursor, Leases, Owned};
+use crate::store::suite::leases::{TERM, room};
+use crate::store::{Conflict, Cursor, Leases};
 use tokio_postgres::Client;
-
-/// No test lasts as long.
-const TERM: Duration = Duration::from_secs(600);
 
 async fn alone(service: &services::Postgres) -> Postgres {
     Postgres::open(&service.url(), Sharing::Alone).await.unwrap()
@@ -29,10 +27,6 @@ async fn member(service: &services::Postgres) -> Postgres {
     let store = Postgres::open(&service.url(), Sharing::Cluster).await.unwrap();
     store.join(TERM).await.unwrap();
     store
-}
-
-fn room(number: u32) -> Owned {
-    Owned::Game(code(number))
 }
 
 async fn refusal(url: &str, sharing: Sharing) -> String {

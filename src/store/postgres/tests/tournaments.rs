@@ -1,50 +1,6 @@
 //! Who may change a tournament.
 
-use super::leases::lease;
 use super::*;
-use crate::store::Claim;
-
-fn owned(number: u32) -> Owned {
-    Owned::Tournament(tournament_code(number))
-}
-
-async fn assert_fenced(store: &Postgres, seq: u32) {
-    for append in [batch(1, 0), batch(1, seq), batch(1, seq).without_batch()] {
-        assert_eq!(write(store, append.write()).await, Err(Conflict));
-    }
-}
-
-#[tokio::test]
-async fn only_the_owner_changes_a_tournament_until_it_lets_go_or_its_lease_ends() {
-    let service = services::Postgres::new().await;
-    let (a, b) = (member(&service).await, member(&service).await);
-    let next = |seq| [batch(1, seq).with(|it| it.due = Some(Time(1))).write()];
-    let due = async |store: &Postgres| store.tournaments_due(Time(1)).await.unwrap().len();
-    write_all(&a, next(0)).await;
-    write_all(&a, next(1)).await;
-    b.release(owned(1)).await.unwrap();
-    a.release(room(1)).await.unwrap();
-    assert_eq!(b.claim(owned(1)).await.unwrap(), Claim::Theirs(lease(&a).await));
-    for missing in [owned(9), room(1)] {
-        assert_eq!(b.claim(missing).await.unwrap(), Claim::NoSuchRoom);
-    }
-    assert_eq!((due(&a).await, due(&b).await), (1, 0));
-    assert_fenced(&b, 2).await;
-
-    a.release(owned(1)).await.unwrap();
-    assert_fenced(&a, 2).await;
-    let mine = Claim::Mine { lease: lease(&b).await, inherited: false };
-    assert_eq!(b.claim(owned(1)).await.unwrap(), mine);
-    write_all(&b, next(2)).await;
-    assert_eq!(due(&a).await, 0);
-
-    b.leave().await.unwrap();
-    assert_fenced(&b, 3).await;
-    assert_eq!(due(&a).await, 1);
-    let inherited = Claim::Mine { lease: lease(&a).await, inherited: true };
-    assert_eq!(a.claim(owned(1)).await.unwrap(), inherited);
-    write_all(&a, next(3)).await;
-}
 
 #[tokio::test]
 async fn a_batch_that_waited_for_another_server_is_a_conflict() {
