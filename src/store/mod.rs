@@ -10,6 +10,8 @@ mod devices;
 mod leases;
 mod memory;
 mod orders;
+mod packer;
+mod past;
 mod players;
 #[cfg(feature = "cluster")]
 mod postgres;
@@ -30,6 +32,8 @@ pub use devices::{Recovery, StoredDevice, StoredDevices, Visit};
 pub use leases::{Claim, Lease, Leases, Node, Owned, Roster};
 pub use memory::Memory;
 pub use orders::{Deed, ERASED_NAME, Measure, Order, Orders, Report, ReportedLine, Sanctions};
+pub use packer::{Packer, Swept};
+pub use past::{Outline, Past, PastEntry};
 pub use players::{
     Aborts, CodeHash, MOST_BLOCKS, Page, Place, Ranked, Redemption, Step, StoredPlayer, TokenState,
     Transfer,
@@ -215,6 +219,12 @@ pub trait Backend: Send + Sync + 'static {
         Box::pin(std::future::ready(Ok(true)))
     }
 
+    /// Packs the next few finished games, which changes nothing that is read. It may run beside a
+    /// commit. `None` from a back end that packs nothing.
+    fn pack(&self, _after: Option<GameId>) -> Option<Answer<Swept>> {
+        None
+    }
+
     /// Tidies up after the last commit.
     fn close(&self) -> Answer<()>;
 }
@@ -230,6 +240,10 @@ pub trait Reader: Send + Sync {
     fn due(&self, by: Time) -> Answer<Vec<RoomCode>>;
 
     fn history(&self, page: Page) -> Answer<Vec<(Place, RoomCode)>>;
+
+    /// The same page with its games and its player, who may be named by a second token's id. `None` if
+    /// they are unknown or erased.
+    fn past(&self, page: Page) -> Answer<Option<Past>>;
 
     /// A player's rating after each game, the latest first.
     fn steps(&self, player: PlayerId, variant: Variant, limit: u32) -> Answer<Vec<Step>>;

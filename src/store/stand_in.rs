@@ -243,6 +243,7 @@ impl Reader for Connection {
         game(code: RoomCode) -> Option<StoredGame>;
         player(id: PlayerId) -> Option<StoredPlayer>;
         history(page: Page) -> Vec<(Place, RoomCode)>;
+        past(page: Page) -> Option<Past>;
         steps(player: PlayerId, variant: Variant, limit: u32) -> Vec<Step>;
         leaders(variant: Variant, bots: bool, now: Time, limit: u32) -> Vec<Ranked>;
         review(code: RoomCode) -> Option<String>;

@@ -1,7 +1,7 @@
 //! The store, as the server's tasks use it.
 
 use super::Uptime;
-use crate::store::{Answer, Backend, Cursor, Reader, Store, StoreError, Write};
+use crate::store::{Answer, Backend, Cursor, Packer, Reader, Store, StoreError, Write};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::timeout;
@@ -10,13 +10,14 @@ const READ_WITHIN: Duration = Duration::from_secs(5);
 
 pub struct Storage {
     store: Store,
+    packer: Packer,
     uptime: Arc<Uptime>,
 }
 
 impl Storage {
     pub fn start(backend: Arc<dyn Backend>, uptime: Arc<Uptime>) -> Self {
-        let told = Arc::clone(&uptime);
-        Self { store: Store::start(backend, move |health| told.set_store(health)), uptime }
+        let (told, packer) = (Arc::clone(&uptime), Packer::start(&backend));
+        Self { store: Store::start(backend, move |health| told.set_store(health)), packer, uptime }
     }
 
     /// Does not wait on a hung disk.
@@ -44,6 +45,7 @@ impl Storage {
     }
 
     pub async fn close(&self) -> Result<(), StoreError> {
+        self.packer.stop();
         self.store.close().await
     }
 }

@@ -5,11 +5,19 @@
 //! position is meaning: add variants and table entries at the end, and change nothing else.
 //! An older version then reads what was added as [`StoreError::Newer`].
 
+mod bits;
+mod packed;
+mod ratings;
+
+pub use packed::{pack, unpack_without_moves};
+pub use ratings::{CHANGES_IN_A_RUN, NumberedStep, pack_steps, unpack_steps};
+
 use super::StoreError;
 use crate::computer::Level;
 use crate::engine::SwapChoice;
 use crate::protocol::{Clock, Outcome, Proposal, Reason};
 use crate::referee::{BySeat, Fact, Origin, Person, PlayerId, Record, Seat, Setup, Time};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::mem::take;
 
@@ -158,18 +166,40 @@ pub fn decode(
     name_of: impl Fn(PlayerId) -> Result<String, StoreError>,
 ) -> Result<Vec<Record>, StoreError> {
     let mut records = Vec::new();
-    while let Some((&version, rest)) = bytes.split_first() {
-        let ((at, stored), rest) = match (version, postcard::take_from_bytes(rest)) {
-            (VERSION, Ok(read)) => read,
-            // Serde's own error is for a variant that an enum does not have.
-            (VERSION, Err(postcard::Error::SerdeDeCustom)) => return Err(StoreError::Newer),
-            (..=VERSION, _) => return Err(StoreError::Damaged("record")),
-            _ => return Err(StoreError::Newer),
-        };
+    while !bytes.is_empty() {
+        let ((at, stored), rest) = read_versioned(VERSION, bytes)?;
         records.push(Record { at: Time(at), fact: restore(stored, &name_of)? });
         bytes = rest;
     }
     Ok(records)
+}
+
+/// Any packed records and the runs that follow them, which together should be `length`.
+pub fn decode_game(
+    packed: Option<&[u8]>,
+    runs: &[Vec<u8>],
+    length: u32,
+    name_of: impl Fn(PlayerId) -> Result<String, StoreError>,
+) -> Result<Vec<Record>, StoreError> {
+    let mut records = packed.map_or(Ok(Vec::new()), |bytes| packed::unpack(bytes, &name_of))?;
+    for run in runs {
+        records.extend(decode(run, &name_of)?);
+    }
+    if records.len() == length as usize { Ok(records) } else { Err(StoreError::Damaged("game")) }
+}
+
+/// What follows a format's version, and the bytes after that.
+fn read_versioned<T: DeserializeOwned>(known: u8, bytes: &[u8]) -> Result<(T, &[u8]), StoreError> {
+    match bytes.split_first() {
+        Some((&version, rest)) if version == known => match postcard::take_from_bytes(rest) {
+            Ok(read) => Ok(read),
+            // Serde's own error is for a variant that an enum does not have.
+            Err(postcard::Error::SerdeDeCustom) => Err(StoreError::Newer),
+            Err(_) => Err(StoreError::Damaged("record")),
+        },
+        Some((&version, _)) if version > known => Err(StoreError::Newer),
+        _ => Err(StoreError::Damaged("record")),
+    }
 }
 
 fn restore(
@@ -250,5 +280,7 @@ fn entry<T: Copy>(table: &[T], index: usize) -> Result<T, StoreError> {
     table.get(index).copied().ok_or(StoreError::Newer)
 }
 
+#[cfg(test)]
+mod packed_tests;
 #[cfg(test)]
 mod tests;

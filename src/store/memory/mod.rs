@@ -14,9 +14,9 @@ use super::players::MOST_AWAITING;
 use super::rules::{self, Games};
 use super::{
     Answer, Append, Backend, Conflict, Cursor, Deed, GameId, KeptLine, Measure, NewGame, Order,
-    Orders, Page, Place, Ranked, Reader, Report, Role, Span, Step, StoreError, StoredDevices,
-    StoredGame, StoredPlayer, StoredSeek, StoredTournament, Subscription, Summary, Write, Written,
-    seated,
+    Orders, Outline, Page, Past, PastEntry, Place, Ranked, Reader, Report, Role, Span, Step,
+    StoreError, StoredDevices, StoredGame, StoredPlayer, StoredSeek, StoredTournament,
+    Subscription, Summary, Write, Written, seated,
 };
 use crate::engine::{ByMark, Variant};
 use crate::protocol::{Phase, RoomCode, TournamentCode};
@@ -139,6 +139,24 @@ impl Reader for Memory {
 
     fn history(&self, page: Page) -> Answer<Vec<(Place, RoomCode)>> {
         self.with(|tables| Ok(tables.players.history(page)))
+    }
+
+    fn past(&self, page: Page) -> Answer<Option<Past>> {
+        let entries = self.with(|tables| {
+            let entry = |(place, code): (Place, RoomCode)| {
+                let outline =
+                    |it: StoredGame| Outline::new(it.records, 0, it.summary.players, it.changes);
+                PastEntry { place, code, game: tables.read(place.game).ok().and_then(outline) }
+            };
+            let page = Page { player: tables.players.resolve(page.player), ..page };
+            Ok(tables.players.history(page).into_iter().map(entry).collect())
+        });
+        let player = self.player(page.player);
+        async move {
+            let entries = entries.await?;
+            Ok(player.await?.and_then(Past::of).map(|past| Past { entries, ..past }))
+        }
+        .boxed()
     }
 
     fn steps(&self, player: PlayerId, variant: Variant, limit: u32) -> Answer<Vec<Step>> {

@@ -15,18 +15,22 @@ use tokio_postgres::binary_copy::BinaryCopyInWriter;
 const REPORT_EVERY: u64 = 100_000;
 
 /// Each table, and what SQLite gives for its columns in order.
-pub(super) const TABLES: [(&str, &str); 25] = [
+pub(super) const TABLES: [(&str, &str); 27] = [
     ("players", "*"),
     (
         "games",
         "id, code, variant, status, x, o, result, due_ms,
-         (SELECT coalesce(max(seq + count), 0) FROM events WHERE game = id), NULL, awaits,
-         offered_ms",
+         coalesce(
+            (SELECT max(seq + count) FROM events WHERE game = id),
+            (SELECT count FROM packed WHERE game = id), 0
+         ), NULL, awaits, offered_ms",
     ),
     ("events", "game, seq, record"),
+    ("packed", "*"),
     ("history", "*"),
     ("ratings", "*"),
     ("rating_changes", "*"),
+    ("rating_runs", "*"),
     ("aliases", "*"),
     ("transfers", "*"),
     ("reviews", "*"),

@@ -107,6 +107,8 @@ pub async fn carry_out(db: &Db, plan: Plan) -> Result<()> {
                 lines AS (DELETE FROM chat WHERE game = ANY ($1))
             DELETE FROM games WHERE id = ANY ($1)";
         db.run(sql, &[&plan.deleted]).await?;
+        // Apart, to see what a packer has added while the statement above waited for it.
+        db.run("DELETE FROM packed WHERE game = ANY ($1)", &[&plan.deleted]).await?;
     }
     let sql = "
         WITH records AS (

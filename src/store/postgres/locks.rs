@@ -5,6 +5,8 @@ use super::Sharing;
 /// "9fld", and a number.
 const SERVING: &str = "963013732, 1";
 pub const UPGRADING: &str = "963013732, 2";
+/// `v5.sql` repeats it.
+pub const PACKING: &str = "963013732, 3";
 
 /// A row for each server that holds [`SERVING`].
 pub const SERVERS: &str = "

@@ -10,6 +10,7 @@ mod error;
 mod games;
 mod leases;
 mod locks;
+mod packing;
 mod plan;
 mod pool;
 mod reads;
@@ -25,7 +26,7 @@ mod tournaments;
 pub use copy::{CopyError, copy_to_postgres};
 pub use error::PostgresError;
 
-use super::{Answer, Backend, Node, Reader, Write, Written};
+use super::{Answer, Backend, GameId, Node, Reader, Swept, Write, Written};
 use address::Address;
 use futures::FutureExt;
 use pool::Pool;
@@ -55,6 +56,7 @@ pub enum Sharing {
 
 pub struct Postgres {
     writer: Pool,
+    /// The packer uses these too.
     readers: Pool,
     /// For claims and releases, which one connection keeps in order.
     claimer: Pool,
@@ -63,7 +65,7 @@ pub struct Postgres {
     reconnector: JoinHandle<()>,
     sharing: Sharing,
     cluster: String,
-    /// How the names of this server's connections begin.
+    /// How the names of this server's connections begin. Its lease shows others its version by it.
     server: String,
     node: Node,
     /// The latest that was taken, or 0.
@@ -75,7 +77,7 @@ impl Postgres {
     pub async fn open(url: &str, sharing: Sharing) -> Result<Self, PostgresError> {
         let address = Address::parse(url)?;
         let key: i64 = rand::random();
-        let server = format!("ninefold {key:016x}");
+        let server = format!("ninefold {key:016x} v{}", schema::VERSION);
         let name = format!("{server} writer");
         let setup = locks::writer_setup(&name, key, sharing);
         let writer = Pool::new(&address, &name, 1, TIMEOUT, &setup);
@@ -127,6 +129,11 @@ impl Backend for Postgres {
     fn commit(&self, writes: Vec<Write>) -> Answer<Vec<Written>> {
         let fence = self.fence();
         self.writer.ask(move |db| commit::commit(db, fence, writes))
+    }
+
+    fn pack(&self, after: Option<GameId>) -> Option<Answer<Swept>> {
+        let in_cluster = self.sharing != Sharing::Alone;
+        Some(self.readers.ask(move |db| packing::pack(db, in_cluster, after)))
     }
 
     fn reader(&self) -> &dyn Reader {

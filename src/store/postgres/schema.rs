@@ -6,12 +6,15 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::{Client, Transaction};
 
 /// Entry N takes a store from version N to N + 1. A released step never changes.
-const STEPS: [&str; 4] = [
+const STEPS: [&str; 5] = [
     include_str!("v1.sql"),
     include_str!("v2.sql"),
     include_str!("v3.sql"),
     include_str!("v4.sql"),
+    include_str!("v5.sql"),
 ];
+
+pub const VERSION: usize = STEPS.len();
 
 /// For a transaction that takes as long as the store is large.
 pub const NO_TIMEOUTS: &str = "

@@ -3,10 +3,12 @@
 
 mod absence;
 mod orders;
+mod packing;
 mod tournaments;
 
 pub use absence::*;
 pub use orders::*;
+pub use packing::*;
 pub use tournaments::*;
 
 use super::{

@@ -1,11 +1,13 @@
 //! What the two SQL back ends have in common: their values, and every statement that both dialects
 //! can run. Values are SQLite's five kinds, and parameters are PostgreSQL's `$1`, `$2` and so on.
 
+pub mod game;
 mod orders;
+pub mod packing;
 pub mod reads;
 pub mod writes;
 
-use super::{Aborts, Role, Sanctions, StoreError, Summary};
+use super::{Aborts, Role, Sanctions, Step, StoreError, Summary};
 use crate::engine::{ByMark, Variant};
 use crate::protocol::{Outcome, Phase, RoomCode, TournamentCode};
 use crate::referee::{Estimate, PlayerId, Rating, Time};
@@ -19,7 +21,7 @@ pub use rusqlite::types::Value;
 pub type Values = Vec<Value>;
 
 /// The `viewer` of a game that is listed.
-const ANYONE: Value = Value::Blob(Vec::new());
+pub const ANYONE: Value = Value::Blob(Vec::new());
 
 macro_rules! values {
     ($($value:expr),*) => { vec![$($crate::store::sql::Value::from($value)),*] };
@@ -29,11 +31,29 @@ pub(super) use values;
 /// When the last game of a row of `ratings` ended.
 macro_rules! last_game {
     () => {
-        "(SELECT ended_ms FROM rating_changes AS last WHERE last.player = ratings.player
-            AND last.variant = ratings.variant AND last.number = ratings.games)"
+        "coalesce(
+            (SELECT ended_ms FROM rating_changes AS last WHERE last.player = ratings.player
+                AND last.variant = ratings.variant AND last.number = ratings.games),
+            (SELECT ended_ms FROM rating_runs AS last WHERE last.player = ratings.player
+                AND last.variant = ratings.variant AND last.run = ratings.games / 16
+                AND last.latest = ratings.games)
+        )"
     };
 }
 use last_game;
+
+/// Whether [`ANYONE`] sees the game of `step`, a row of `rating_changes`. The dialects spell no empty
+/// blob alike.
+macro_rules! is_listed {
+    () => {
+        "EXISTS (
+            SELECT 1 FROM history
+            WHERE history.player = step.player AND viewer = substr(step.player, 1, 0)
+                AND history.ended_ms = step.ended_ms AND history.game = step.game
+        )"
+    };
+}
+use is_listed;
 
 /// A row that was found. Each method reads the next columns.
 pub struct Row(pub std::vec::IntoIter<Value>);
@@ -110,6 +130,12 @@ impl Row {
     fn role(&mut self) -> Result<Role, StoreError> {
         let (organised, entered) = (self.get()?, self.get()?);
         Ok(Role { organised, entered, place: Option::zip(self.get()?, self.get()?) })
+    }
+
+    /// The game's code, whether it is listed, and `ended_ms, points, deviation`.
+    fn step(&mut self) -> Result<Step, StoreError> {
+        let (room, is_listed, ended) = (self.code()?, self.get()?, self.get()?);
+        Ok(Step { room, is_listed, ended, estimate: self.estimate()? })
     }
 
     fn estimate(&mut self) -> Result<Estimate, StoreError> {

@@ -1,16 +1,15 @@
 //! [`Reader`] for any SQL database.
 
-use super::{Row, Values, integer, last_game, millis, orders, values};
-use crate::engine::{ByMark, Variant};
+use super::{Row, Values, integer, is_listed, last_game, millis, orders, values};
+use crate::engine::Variant;
 use crate::protocol::{Phase, RoomCode, TournamentCode};
-use crate::referee::{Change, Estimate, Person, PlayerId, Rating, Seat, Time};
+use crate::referee::{Person, PlayerId, Rating, Seat, Time};
 use crate::store::orders::ORDERS_AT_ONCE;
 use crate::store::players::ids_tagged;
-use crate::store::rules::shown_changes;
 use crate::store::tournaments::each_once;
 use crate::store::{
-    Answer, Cursor, GameId, KeptLine, Order, Orders, Page, Place, Ranked, Reader, Report, Role,
-    Span, Step, StoreError, StoredDevice, StoredDevices, StoredGame, StoredPlayer, StoredSeek,
+    Answer, GameId, KeptLine, Order, Orders, Page, Past, Place, Ranked, Reader, Report, Role, Span,
+    Step, StoreError, StoredDevice, StoredDevices, StoredGame, StoredPlayer, StoredSeek,
     StoredTournament, Subscription, Summary, TokenState, TournamentSummary, codec,
 };
 use futures::{FutureExt, TryFutureExt};
@@ -37,49 +36,10 @@ pub trait Database: Send + Sync {
     /// The `code` of each tournament that is due, in order.
     fn select_due_tournaments(&self, by_ms: i64) -> Answer<Vec<Vec<Row>>>;
 
-    /// Finds the game's records, and gives them to [`game`].
     fn load(&self, code: RoomCode) -> Answer<Option<StoredGame>>;
-}
 
-/// All of a game but its records. It comes between `SELECT` and `WHERE`. It has no join, since one
-/// that PostgreSQL plans while the tables are small goes on reading all of them.
-pub const GAME: &str = "
-    id, status, x, o, result, due_ms, awaits,
-    (SELECT slot FROM chat WHERE game = id LIMIT 1) IS NOT NULL,
-    (SELECT name FROM players WHERE id = x), (SELECT name FROM players WHERE id = o),
-    (SELECT old_points FROM rating_changes WHERE game = id AND player = x),
-    (SELECT old_deviation FROM rating_changes WHERE game = id AND player = x),
-    (SELECT points FROM rating_changes WHERE game = id AND player = x),
-    (SELECT deviation FROM rating_changes WHERE game = id AND player = x),
-    (SELECT old_points FROM rating_changes WHERE game = id AND player = o),
-    (SELECT old_deviation FROM rating_changes WHERE game = id AND player = o),
-    (SELECT points FROM rating_changes WHERE game = id AND player = o),
-    (SELECT deviation FROM rating_changes WHERE game = id AND player = o)
-    FROM games";
-
-/// From a row of [`GAME`], and runs that should hold `length` records.
-pub fn game(mut row: Row, runs: &[Vec<u8>], length: u32) -> Result<StoredGame, StoreError> {
-    let (game, summary, has_chat) = (GameId(row.get()?), row.summary()?, row.get()?);
-    let names = [summary.players.x.zip(row.get()?), summary.players.o.zip(row.get()?)];
-    let name_of = |id| {
-        let named = names.iter().flatten().find(|(player, _)| *player == id);
-        named.map(|(_, name)| String::clone(name)).ok_or(StoreError::Damaged("player"))
-    };
-    let mut records = Vec::new();
-    for run in runs {
-        records.extend(codec::decode(run, name_of)?);
-    }
-    if records.len() != length as usize {
-        return Err(StoreError::Damaged("game"));
-    }
-    // These are null unless the game changed ratings.
-    let mut estimate = || {
-        let found = Option::zip(row.get().ok(), row.get().ok());
-        found.map(|(points, deviation)| Estimate { points, deviation })
-    };
-    let mut change = || estimate().zip(estimate()).map(|(before, after)| Change { before, after });
-    let changes = shown_changes(ByMark { x: change(), o: change() });
-    Ok(StoredGame { records, summary, end: Cursor { game, seq: length }, changes, has_chat })
+    /// Begins with [`past_of`].
+    fn load_past(&self, page: Page) -> Answer<Option<Past>>;
 }
 
 pub const PLAYER: &str = concat!(
@@ -120,6 +80,23 @@ pub const HISTORY: &str = "
             ORDER BY ended_ms DESC, game DESC LIMIT $5
         ) AS listed
     ) AS page ORDER BY ended_ms DESC, game DESC LIMIT $5";
+
+pub fn page_values(page: Page) -> Values {
+    let Page { player, viewer, before: Place { ended_ms, game }, limit } = page;
+    values![player, viewer, ended_ms, game.0, limit, super::ANYONE]
+}
+
+/// The latest `$3` changes are among that many that are not packed, and the runs that could hold them.
+pub const STEPS: [&str; 2] = [
+    concat!(
+        "SELECT number, (SELECT code FROM games WHERE id = game), ",
+        is_listed!(),
+        ", ended_ms, points, deviation FROM rating_changes AS step
+        WHERE player = $1 AND variant = $2 ORDER BY number DESC LIMIT $3"
+    ),
+    "SELECT changes FROM rating_runs WHERE player = $1 AND variant = $2
+    ORDER BY run DESC LIMIT CAST($3 AS bigint) / 16 + 2",
+];
 
 /// It passes over those whom [`Rating::aged`] makes provisional by `$4`, given the length of a period
 /// and the square of the scale.
@@ -207,31 +184,26 @@ impl<D: Database> Reader for D {
     }
 
     fn history(&self, page: Page) -> Answer<Vec<(Place, RoomCode)>> {
-        let Page { player, viewer, before: Place { ended_ms, game }, limit } = page;
-        let values = values![player, viewer, ended_ms, game.0, limit, super::ANYONE];
-        list(self.select(&[HISTORY], values), |row| {
+        list(self.select(&[HISTORY], page_values(page)), |row| {
             Ok((Place { ended_ms: row.get()?, game: GameId(row.get()?) }, row.code()?))
         })
     }
 
+    fn past(&self, page: Page) -> Answer<Option<Past>> {
+        self.load_past(page)
+    }
+
     fn steps(&self, player: PlayerId, variant: Variant, limit: u32) -> Answer<Vec<Step>> {
-        const STEPS: &str = "
-            SELECT (SELECT code FROM games WHERE id = game), EXISTS (
-                SELECT 1 FROM history WHERE history.player = $1 AND viewer = $4
-                AND history.ended_ms = step.ended_ms AND history.game = step.game
-            ), ended_ms, points, deviation
-            FROM rating_changes AS step WHERE player = $1 AND variant = $2 ORDER BY number DESC LIMIT $3";
-        list(
-            self.select(&[STEPS], values![player, variant.to_string(), limit, super::ANYONE]),
-            |row| {
-                Ok(Step {
-                    room: row.code()?,
-                    is_listed: row.get()?,
-                    ended: row.get()?,
-                    estimate: row.estimate()?,
-                })
-            },
-        )
+        let latest = move |mut found: Vec<Vec<Row>>| {
+            let runs =
+                readable(found.split_off(1), |row| codec::unpack_steps(&row.get::<Vec<_>>()?));
+            let mut steps = readable(found, |row| Ok((row.get()?, row.step()?)));
+            steps.extend(runs.iter().flatten().map(|it| (it.number, it.step)));
+            steps.sort_by_key(|&(number, _)| Reverse(number));
+            steps.into_iter().take(limit as usize).map(|(_, step)| step).collect()
+        };
+        let values = values![player, variant.to_string(), limit];
+        self.select_snapshot(&STEPS, values).map_ok(latest).boxed()
     }
 
     fn leaders(&self, variant: Variant, bots: bool, now: Time, limit: u32) -> Answer<Vec<Ranked>> {
@@ -411,6 +383,11 @@ fn player(mut found: Vec<Vec<Row>>) -> Result<Option<StoredPlayer>, StoreError> 
     });
     let games = games.into_iter().map(|((_, code, summary), _)| (code, summary)).collect();
     Ok(Some(StoredPlayer { id, name, games, ratings, hidden, aborts, sanctions, token }))
+}
+
+/// From the rows of [`PLAYER`].
+pub fn past_of(rows: Vec<Row>) -> Result<Option<Past>, StoreError> {
+    Ok(player(vec![rows])?.and_then(Past::of))
 }
 
 fn listed_game(row: &mut Row) -> Result<(GameId, RoomCode, Summary), StoreError> {

@@ -11,7 +11,11 @@ pub fn rows(db: &Connection, sql: &str, values: &[Value]) -> Result<Vec<Row>, St
     let mut statement = db.prepare_cached(&sql.replace('$', "?"))?;
     let width = statement.column_count();
     let found = statement.query_map(params_from_iter(values), |row| {
-        (0..width).map(|column| row.get(column)).collect::<Result<Values, _>>()
+        let mut values = Values::with_capacity(width);
+        for column in 0..width {
+            values.push(row.get(column)?);
+        }
+        Ok(values)
     })?;
     found.map(|values| Ok(Row(values?.into_iter()))).collect()
 }

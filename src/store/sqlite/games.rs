@@ -1,39 +1,18 @@
-//! The SQL that reads and writes games, whose latest moves are in the journal.
+//! The SQL that writes games, whose latest moves are in the journal.
 
 use super::dialect::rows;
-use super::journal::{Journal, Tails};
+use super::journal::Journal;
 use crate::protocol::RoomCode;
 use crate::store::rules::{self, Games};
 use crate::store::sql::writes::{Lines, finish, tournaments};
-use crate::store::sql::{millis, reads, summary_and, values};
+use crate::store::sql::{millis, summary_and, values};
 use crate::store::{
-    Append, Conflict, Cursor, GameId, KeptLine, NewGame, StoreError, StoredGame, Write, Written,
+    Append, Conflict, Cursor, GameId, KeptLine, NewGame, StoreError, Write, Written,
 };
 use futures::FutureExt;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params_from_iter};
 
 type Result<T> = std::result::Result<T, StoreError>;
-
-pub fn load(db: &mut Connection, tails: &Tails, code: RoomCode) -> Result<Option<StoredGame>> {
-    let Some(id) = key_of(db, code)? else { return Ok(None) };
-    let tail = tails.of(id);
-    // A transaction, so that the game's row and its events come from one moment.
-    let db = db.transaction()?;
-    let sql = format!("SELECT {} WHERE id = ?", reads::GAME);
-    let Some(game) = rows(&db, &sql, &[id.0.into()])?.pop() else { return Ok(None) };
-    let (mut runs, mut length) = (Vec::new(), 0);
-    let sql = "SELECT record, seq + count FROM events WHERE game = ? ORDER BY seq";
-    for mut row in rows(&db, sql, &[id.0.into()])? {
-        runs.push(row.get()?);
-        length = row.get()?;
-    }
-    // A tail is folded whole, so `events` has all of it by now or none.
-    if let Some(tail) = tail.filter(|tail| tail.end() > length) {
-        length = tail.end();
-        runs.push(tail.bytes);
-    }
-    reads::game(game, &runs, length).map(Some)
-}
 
 pub fn commit(
     db: &mut Connection,
@@ -82,7 +61,7 @@ fn write_tournaments(db: &Connection, writes: &[Write], written: &mut [Written])
     done.expect("SQLite only blocks").map(drop)
 }
 
-fn key_of(db: &Connection, code: RoomCode) -> Result<Option<GameId>> {
+pub fn key_of(db: &Connection, code: RoomCode) -> Result<Option<GameId>> {
     let mut select = db.prepare_cached("SELECT id FROM games WHERE code = ?")?;
     Ok(select.query_row([code.as_str()], |row| row.get(0).map(GameId)).optional()?)
 }
@@ -131,6 +110,7 @@ impl Games for Changes<'_> {
     fn delete(&mut self, game: GameId) -> Result<()> {
         self.journal.fold(self.db, game)?;
         self.db.execute("DELETE FROM events WHERE game = ?", [game.0])?;
+        self.db.execute("DELETE FROM packed WHERE game = ?", [game.0])?;
         self.db.execute("DELETE FROM games WHERE id = ?", [game.0])?;
         self.db.execute("DELETE FROM reviews WHERE game = ?", [game.0])?;
         self.db.execute("DELETE FROM chat WHERE game = ?", [game.0])?;

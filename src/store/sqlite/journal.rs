@@ -9,9 +9,9 @@ use crate::referee::Record;
 use crate::store::codec::Run;
 use crate::store::{Cursor, GameId, StoreError};
 use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// Bounds the tails in memory, and the work of a start-up.
 const KEEP_BYTES: i64 = if cfg!(test) { 4 << 10 } else { 8 << 20 };
@@ -21,6 +21,12 @@ const TRIM_BYTES: i64 = KEEP_BYTES / 32;
 
 /// Old tails are folded a few in each commit, so that none takes long.
 const SPARE_FOLDS: usize = 4;
+
+/// How many records the game `id` has outside the journal, or null.
+pub const FOLDED_LENGTH: &str = "coalesce(
+    (SELECT seq + count FROM events WHERE game = id ORDER BY seq DESC LIMIT 1),
+    (SELECT count FROM packed WHERE game = id)
+)";
 
 /// A run as the journal has it: the game, the first number, the count and the bytes.
 type Entry<'a> = (i64, u32, u32, &'a [u8]);
@@ -195,7 +201,7 @@ impl Journal {
 
 /// `None` if there is no such game.
 fn end_of_events(db: &Connection, game: GameId) -> rusqlite::Result<Option<u32>> {
-    db.prepare_cached("SELECT seq + count FROM events WHERE game = ? ORDER BY seq DESC LIMIT 1")?
-        .query_row([game.0], |row| row.get(0))
-        .optional()
+    static SQL: LazyLock<String> =
+        LazyLock::new(|| format!("SELECT {FOLDED_LENGTH} FROM (SELECT ? AS id)"));
+    db.prepare_cached(&SQL)?.query_row([game.0], |row| row.get(0))
 }

@@ -11,6 +11,10 @@ mod journal;
 #[cfg(test)]
 mod journal_tests;
 mod open;
+mod packing;
+#[cfg(test)]
+mod packing_tests;
+mod reads;
 mod scrub;
 #[cfg(test)]
 mod tests;
@@ -23,7 +27,9 @@ pub use {backup::Draft, export::Export};
 
 use super::sql::reads::Database;
 use super::sql::{Row, Values, values};
-use super::{Answer, Backend, Reader, StoreError, StoredGame, Write, Written};
+use super::{
+    Answer, Backend, GameId, Page, Past, Reader, StoreError, StoredGame, Swept, Write, Written,
+};
 use crate::protocol::RoomCode;
 use futures::FutureExt;
 use journal::{Journal, Tails};
@@ -128,6 +134,12 @@ impl Backend for Sqlite {
         })
     }
 
+    fn pack(&self, after: Option<GameId>) -> Option<Answer<Swept>> {
+        Some(off_thread(&self.writer, move |slot| {
+            packing::pack(&mut slot.as_mut().ok_or(StoreError::Unavailable)?.0, after)
+        }))
+    }
+
     fn reader(&self) -> &dyn Reader {
         self
     }
@@ -185,7 +197,11 @@ impl Database for Sqlite {
 
     fn load(&self, code: RoomCode) -> Answer<Option<StoredGame>> {
         let tails = self.tails.clone();
-        self.read(move |db| games::load(db, &tails, code))
+        self.read(move |db| reads::load(db, &tails, code))
+    }
+
+    fn load_past(&self, page: Page) -> Answer<Option<Past>> {
+        self.read(move |db| reads::load_past(db, page))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::upgrade::STEPS;
 use crate::store::StoreError;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -130,6 +131,8 @@ pub fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, OpenError> {
     let path = std::path::absolute(path)?;
     let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     db.set_prepared_statement_cache_capacity(128);
+    // Or a statement with a parameter for its LIMIT is planned anew each time that it runs.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.busy_timeout(BUSY_WAIT)?;
     Ok(db)
 }

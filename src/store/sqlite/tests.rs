@@ -23,6 +23,9 @@ const VERSION_4: &[u8] = include_bytes!("../../../tests/data/store-v4.db");
 /// Written by version 5 with those three and [`write_orders`].
 const VERSION_5: &[u8] = include_bytes!("../../../tests/data/store-v5.db");
 
+/// Written by version 6 with those four and [`write_packed`].
+const VERSION_6: &[u8] = include_bytes!("../../../tests/data/store-v6.db");
+
 const PAGE: usize = 4096;
 
 pub(super) fn scratch() -> (TempDir, PathBuf) {
@@ -162,6 +165,17 @@ async fn a_version_5_store_opens_with_everything_whole() {
 }
 
 #[tokio::test]
+async fn a_version_6_store_opens_with_everything_whole() {
+    let (_folder, path) = file_of(VERSION_6);
+    let store = Sqlite::open(&path).unwrap();
+    assert_holds_everything(&store).await;
+    assert_holds_slow_play(&store).await;
+    assert_holds_tournaments(&store).await;
+    assert_holds_orders(&store).await;
+    assert_holds_packed(&store).await;
+}
+
+#[tokio::test]
 async fn a_tournament_that_lacks_a_batch_is_damaged_and_harms_no_other() {
     let (_folder, path) = file_of(VERSION_4);
     run(&path, "DELETE FROM batches WHERE seq = 1");
@@ -250,13 +264,17 @@ fn the_lists_walk_their_indexes() {
     ] {
         assert!(plan(sql).contains(index) && !plan(sql).contains("B-TREE"), "{}", plan(sql));
     }
-    let game = format!("SELECT {} WHERE id = 1", reads::GAME);
+    let game: &str = &super::reads::GAME;
     for sql in
-        [&game, reads::PLAYER, reads::CHAT, reads::BLOCKED, reads::SUBSCRIPTIONS, reads::CHATTED_IN]
+        [game, reads::PLAYER, reads::CHAT, reads::BLOCKED, reads::SUBSCRIPTIONS, reads::CHATTED_IN]
     {
         assert!(!plan(sql).contains("SCAN"), "{}", plan(sql));
     }
-    for plan in reads::TOURNAMENT.map(plan) {
+    for plan in [&reads::TOURNAMENT[..], &reads::STEPS, &[super::reads::PAGE.as_str()]]
+        .concat()
+        .into_iter()
+        .map(plan)
+    {
         assert!(!plan.contains("SCAN") && !plan.contains("B-TREE"), "{plan}");
     }
 }
@@ -306,7 +324,7 @@ async fn an_empty_file_becomes_a_store_that_syncs_its_log_on_every_commit() {
 fn a_newer_store_is_refused() {
     let (_folder, path) = file_of(VERSION_1);
     run(&path, "PRAGMA user_version = 99");
-    let message = "a newer Ninefold wrote it: its version is 99, and this one reads up to 5";
+    let message = "a newer Ninefold wrote it: its version is 99, and this one reads up to 6";
     assert_eq!(refusal(&path), message);
 }
 

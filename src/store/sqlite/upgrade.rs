@@ -9,12 +9,13 @@ use std::collections::HashMap;
 use std::iter::zip;
 
 /// Entry N takes a store from version N to N + 1.
-pub const STEPS: [fn(&Connection) -> Result<()>; 5] = [
+pub const STEPS: [fn(&Connection) -> Result<()>; 6] = [
     |db| db.execute_batch(include_str!("v1.sql")),
     |db| db.execute_batch(include_str!("v2.sql")).and_then(|()| enter_results(db)),
     |db| db.execute_batch(include_str!("v3.sql")),
     |db| db.execute_batch(include_str!("v4.sql")),
     |db| db.execute_batch(include_str!("v5.sql")),
+    |db| db.execute_batch(include_str!("v6.sql")),
 ];
 
 /// A record of version 1, after its format's version and its time.

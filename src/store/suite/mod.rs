@@ -4,11 +4,13 @@ mod absence;
 pub mod leases;
 mod manners;
 mod orders;
+mod packing;
 mod players;
 mod tournaments;
 
 use self::absence::*;
 use self::orders::*;
+use self::packing::*;
 use self::tournaments::*;
 use super::samples::*;
 use super::*;
@@ -61,6 +63,9 @@ macro_rules! suite {
             erasing_removes_one_player_and_leaves_their_opponent_whole,
             a_report_is_kept_once_and_with_the_name_of_its_time,
             players_are_paged_by_id,
+            packing_in_any_order_changes_nothing_that_is_read,
+            a_packed_game_gains_records_until_it_is_deleted,
+            a_page_has_present_names_and_nothing_erased,
         ]);
     };
     ($backend:ident, $open:expr => [$($case:ident,)*]) => {

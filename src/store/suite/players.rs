@@ -21,6 +21,8 @@ pub async fn a_history_is_paged_latest_first_and_hides_unlisted_games(store: &dy
             let found = store.reader().history(page).await.unwrap();
             let codes: Vec<_> = games.iter().copied().map(code).collect();
             assert_eq!(found.iter().map(|&(_, code)| code).collect::<Vec<_>>(), codes);
+            let entries = store.reader().past(page).await.unwrap().unwrap().entries;
+            assert_eq!(Vec::from_iter(entries.iter().map(|it| (it.place, it.code))), found);
             page.before =
                 found.last().map_or(page.before, |last| last.0.to_string().parse().unwrap());
         }

@@ -4,5 +4,6 @@ mod computer;
 mod crashes;
 #[cfg(target_os = "linux")]
 mod machine;
+mod packing;
 mod ratings;
 mod restarts;

@@ -11,7 +11,7 @@ use crate::referee::{PlayerId, Rating};
 use crate::server::common::clock;
 use crate::server::edge::token::{Token, check_in_force};
 use crate::server::edge::{Edge, bad_message};
-use crate::store::{ERASED_NAME, Page, Place, Ranked, StoredPlayer};
+use crate::store::{ERASED_NAME, Page, Past, PastEntry, Place, Ranked, StoredPlayer};
 use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
 use std::sync::Arc;
@@ -49,17 +49,17 @@ pub async fn player(
     let before = before.map_err(|()| bad_message("`before` is the `next` of an earlier page"))?;
     let limit = query.number("limit")?.unwrap_or(GAMES_BY_DEFAULT).min(MOST_GAMES);
     let viewer = viewer(&edge, &headers).await?;
-    let StoredPlayer { id, name, ratings, .. } = find(&edge, &id).await?;
+    let page = Page { player: parse_id(&id)?, viewer, before, limit: limit + 1 };
+    let past = edge.storage.read(|store| store.past(page)).await?;
+    let Past { id, name, ratings, mut entries } = past.ok_or_else(unknown_player)?;
 
-    let page = Page { player: id, viewer, before, limit: limit + 1 };
-    let mut places = edge.storage.read(|store| store.history(page)).await?;
-    let has_more = places.len() > limit as usize;
-    places.truncate(limit as usize);
-    let mut games = Vec::new();
-    for &(_, room) in &places {
-        games.extend(past_game(&edge, room, id).await?);
+    let has_more = entries.len() > limit as usize;
+    entries.truncate(limit as usize);
+    let next = entries.last().filter(|_| has_more).map(|entry| entry.place.to_string());
+    let mut games = Vec::with_capacity(entries.len());
+    for entry in entries {
+        games.extend(past_game(&edge, entry, id).await?);
     }
-    let next = places.last().filter(|_| has_more).map(|(place, _)| place.to_string());
     let features = query.features();
     games.retain(|game| features.can_read_game(game.variant, game.clock, game.start.as_ref()));
     let ratings = ratings.into_iter().filter(|&(variant, _)| features.can_read(variant, None));
@@ -127,10 +127,17 @@ pub async fn leaderboard(State(edge): State<Arc<Edge>>, Query(query): Query<Para
 }
 
 pub async fn find(edge: &Edge, id: &str) -> Result<StoredPlayer, Refusal> {
-    let unknown = || Refusal::new(ErrorCode::NoSuchPlayer, "Nobody with that id has played here.");
-    let id = id.trim().parse().map_err(|()| unknown())?;
+    let id = parse_id(id)?;
     let player = edge.storage.read(|store| store.player(id)).await?;
-    player.filter(|player| !player.sanctions.erased).ok_or_else(unknown)
+    player.filter(|player| !player.sanctions.erased).ok_or_else(unknown_player)
+}
+
+fn parse_id(id: &str) -> Result<PlayerId, Refusal> {
+    id.trim().parse().map_err(|()| unknown_player())
+}
+
+fn unknown_player() -> Refusal {
+    Refusal::new(ErrorCode::NoSuchPlayer, "Nobody with that id has played here.")
 }
 
 pub async fn viewer(edge: &Edge, headers: &HeaderMap) -> Result<Option<PlayerId>, Refusal> {
@@ -144,8 +151,16 @@ pub async fn holder(edge: &Edge, token: &Token) -> Result<Option<StoredPlayer>, 
 }
 
 /// `None` for a game that is damaged or newer, which must not take the rest of the page with it.
-async fn past_game(edge: &Edge, room: RoomCode, id: PlayerId) -> Result<Option<PastGame>, Refusal> {
-    match edge.games.load(room, edge.uptime.service(clock::now())).await {
+async fn past_game(
+    edge: &Edge,
+    PastEntry { code, game, .. }: PastEntry,
+    id: PlayerId,
+) -> Result<Option<PastGame>, Refusal> {
+    if !edge.games.in_doubt.contains_key(&code) {
+        return Ok(game.and_then(|game| game.show(code, id)));
+    }
+    // Its end may not have reached the disk, and only a full load knows how much may be shown.
+    match edge.games.load(code, edge.uptime.service(clock::now())).await {
         Ok(game) => Ok(game.and_then(|(referee, _)| referee.past_game(referee.seat_of(id)?))),
         Err(error) if error.is_lasting() => Ok(None),
         Err(error) => Err(error.into()),

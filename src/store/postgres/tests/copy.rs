@@ -66,6 +66,7 @@ async fn a_backup_is_an_sqlite_store_that_holds_everything_and_can_be_copied_bac
     write_slow_play(&store).await;
     write_tournaments(&store).await;
     write_orders(&store).await;
+    write_packed(&store).await;
     let deleted = create(&store, &game(30, 1, None)).await;
     write(&store, Write::Delete(deleted)).await.unwrap();
     visitor.back_up(&path).await.unwrap();
@@ -79,5 +80,6 @@ async fn a_backup_is_an_sqlite_store_that_holds_everything_and_can_be_copied_bac
         assert_holds_slow_play(store).await;
         assert_holds_tournaments(store).await;
         assert_holds_orders(store).await;
+        assert_holds_packed(store).await;
     }
 }

@@ -3,6 +3,7 @@
 mod copy;
 mod failures;
 mod leases;
+mod packing;
 mod proxy;
 mod schema;
 mod tls;
@@ -14,7 +15,7 @@ use crate::engine::Variant;
 use crate::protocol::Outcome;
 use crate::referee::{Rating, Time};
 use crate::store::samples::*;
-use crate::store::sql::reads::{self, Database, GAME, HISTORY};
+use crate::store::sql::reads::{self, Database, HISTORY};
 use crate::store::suite::leases::{TERM, room};
 use crate::store::{Conflict, Cursor, Leases};
 use tokio_postgres::Client;
@@ -81,10 +82,15 @@ async fn games_and_players_are_found_by_key_even_if_planned_for_tiny_tables() {
     }
     write_slow_play(&store).await;
     write_tournaments(&store).await;
+    pack_all(&store).await;
+    finish(&store, 9, rated(1, 2, Outcome::X)).await;
     let db = store.readers.connection().await.unwrap();
     db.batch_execute("ANALYZE").await.unwrap();
     for (sql, values) in [
-        (&*format!("SELECT {GAME} WHERE code = $1"), "'a'"),
+        (super::reads::GAME.as_str(), "'a'"),
+        (super::reads::PAST_GAMES.as_str(), "'{}'"),
+        (reads::STEPS[0], "'a', 'a', 1"),
+        (reads::STEPS[1], "'a', 'a', 1"),
         (reads::PLAYER, "'a'"),
         (reads::OWN_GAMES, "'a'"),
         (reads::CHAT, "'a'"),

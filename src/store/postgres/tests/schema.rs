@@ -15,6 +15,9 @@ const VERSION_3: &str = include_str!("../../../../tests/data/postgres-v3.sql");
 /// Dumped from version 4 after those three and [`write_orders`].
 const VERSION_4: &str = include_str!("../../../../tests/data/postgres-v4.sql");
 
+/// Dumped from version 5 after those four and [`write_packed`].
+const VERSION_5: &str = include_str!("../../../../tests/data/postgres-v5.sql");
+
 #[tokio::test]
 async fn a_version_1_store_opens_with_everything_whole() {
     let service = services::Postgres::new().await;
@@ -57,6 +60,18 @@ async fn a_version_4_store_opens_with_everything_whole() {
     assert_holds_slow_play(&store).await;
     assert_holds_tournaments(&store).await;
     assert_holds_orders(&store).await;
+}
+
+#[tokio::test]
+async fn a_version_5_store_opens_with_everything_whole() {
+    let service = services::Postgres::new().await;
+    service.client().await.batch_execute(VERSION_5).await.unwrap();
+    let store = alone(&service).await;
+    assert_holds_everything(&store).await;
+    assert_holds_slow_play(&store).await;
+    assert_holds_tournaments(&store).await;
+    assert_holds_orders(&store).await;
+    assert_holds_packed(&store).await;
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use crate::store::{Deed, ERASED_NAME, Measure, Order, Report, Sanctions, StoreEr
 const SANCTIONS: Table = Table("sanctions", "bytea bool bool bool bool bool");
 
 /// The tables whose rows about a player go with them. `aliases` stay, or their tokens would make new players.
-const ERASED_FROM: [&str; 11] = [
+const ERASED_FROM: [&str; 12] = [
     "transfers",
     "recoveries",
     "reports",
@@ -19,7 +19,9 @@ const ERASED_FROM: [&str; 11] = [
     "aborts",
     "history",
     "ratings",
+    // In this order, since the packer locks a change before it adds that to a run.
     "rating_changes",
+    "rating_runs",
     "devices",
 ];
 
