@@ -5,13 +5,23 @@ import os
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from bench import Bench
+from processes import Failed, Figures, Word
+
+PACKING_PATIENCE_S = 120
+
+# Both dialects can run it.
+UNPACKED_GAMES = """
+    SELECT count(*) FROM games WHERE status = 'over' AND due_ms IS NULL
+        AND id NOT IN (SELECT game FROM packed)
+"""
 
 
 @dataclass
@@ -33,23 +43,45 @@ class Store:
 
 
 def new_player() -> tuple[str, bytes]:
-    """A token and its id, derived as in src/server/token.rs."""
+    """A token and its id, derived as in src/server/edge/token.rs."""
     secret = os.urandom(32)
     checksum = hashlib.sha256(b"ninefold checksum" + secret).digest()[:4]
     return (secret + checksum).hex(), hashlib.sha256(b"ninefold player" + secret).digest()[:16]
 
 
+def can_pack(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'packed'").fetchone() is not None
+
+
+def pack(bench: Bench, store: Word, count: Callable[[str], int]) -> None:
+    """Runs a server until it has packed the finished games. `count` runs a query on its store."""
+    deadline = time.monotonic() + PACKING_PATIENCE_S
+    with bench.new_server(store):
+        while count(UNPACKED_GAMES):
+            if time.monotonic() > deadline:
+                raise Failed(f"the server did not pack its games in {PACKING_PATIENCE_S} s")
+            time.sleep(0.1)
+
+
+def reseated(blob: str) -> str:
+    """SQL for `blob` with the id of `x` at `x_at` and that of `o` at `o_at`, where those are not 0."""
+    for player in "xo":
+        before, after = f"substr({blob}, 1, {player}_at - 1)", f"substr({blob}, {player}_at + 16)"
+        blob = f"iif({player}_at, CAST({before} || {player} || {after} AS BLOB), {blob})"
+    return blob
+
+
 def multiply(db: sqlite3.Connection, games: int, players: Sequence[bytes]) -> None:
     """Replaces the games in a store with `games` copies of the finished ones, among `players`.
 
-    Player 0 is in a tenth of them and player 1 in a thousandth. Only this knows the schema.
+    Player 0 is in a tenth of them and player 1 in a thousandth. The store may be of any version
+    from 2 on, and the copies are packed if the games were.
     """
     db.execute("CREATE TEMP TABLE people (n INTEGER PRIMARY KEY, id BLOB)")
     db.executemany("INSERT INTO people VALUES (?, ?)", enumerate(players))
     half = (len(players) - 2) // 2
     db.executescript(f"""
         CREATE TEMP TABLE seeds AS SELECT * FROM games WHERE status = 'over';
-        -- A record that seats a player has the id in it, at `x_at` or `o_at`.
         CREATE TEMP TABLE records (seed INTEGER, seq INTEGER, count, record, x_at, o_at,
                                    PRIMARY KEY (seed, seq)) WITHOUT ROWID;
         INSERT INTO records
@@ -70,14 +102,21 @@ def multiply(db: sqlite3.Connection, games: int, players: Sequence[bytes]) -> No
             SELECT c.id, printf('%08X', c.id * 2654435761 % 4294967296), variant, status,
                    c.x, c.o, result
             FROM copies c CROSS JOIN seeds ON seeds.rowid = seed;
-        INSERT INTO events (game, seq, count, record) SELECT id, seq, count, CASE
-            WHEN x_at THEN CAST(substr(record, 1, x_at - 1) || x || substr(record, x_at + 16) AS BLOB)
-            WHEN o_at THEN CAST(substr(record, 1, o_at - 1) || o || substr(record, o_at + 16) AS BLOB)
-            ELSE record END
+        INSERT INTO events (game, seq, count, record) SELECT id, seq, count, {reseated("record")}
             FROM copies CROSS JOIN records USING (seed);
         INSERT INTO history SELECT x, x'', id, id FROM copies
             UNION ALL SELECT o, x'', id, id FROM copies ORDER BY 1, 3;
     """)
+    if can_pack(db):
+        db.executescript(f"""
+            CREATE TEMP TABLE blobs (seed INTEGER PRIMARY KEY, count, records, x_at, o_at);
+            INSERT INTO blobs
+                SELECT seeds.rowid, count, records, instr(records, x), instr(records, o)
+                FROM seeds JOIN packed ON game = seeds.id;
+            DELETE FROM packed;
+            INSERT INTO packed (game, count, records) SELECT id, count, {reseated("records")}
+                FROM copies CROSS JOIN blobs USING (seed);
+        """)
 
 
 @cache
@@ -89,6 +128,9 @@ def large_store(bench: Bench, games: int) -> Store:
     bench.ninefold("--games", 20, "--listed", seconds=1, store=file)
     tokens, ids = zip(*(new_player() for _ in range(max(4, games // 10))), strict=True)
     with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        # Or the server would be packing a million games while it is measured.
+        if can_pack(db):
+            pack(bench, file, lambda sql: db.execute(sql).fetchone()[0])
         db.executescript("""
             PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
             PRAGMA cache_size = -300000; PRAGMA temp_store = MEMORY;
@@ -105,3 +147,11 @@ def large_store(bench: Bench, games: int) -> Store:
 
     pages = keys("few", [ids[1].hex()]), keys("many", [ids[0].hex()])
     return Store(file, games, keys("codes", [c for (c,) in codes]), keys("tokens", tokens), pages)
+
+
+def look_up(bench: Bench, store: Store, what: str, keys: Path) -> Figures:
+    store.warm()
+    figures = bench.ninefold("look-up", what, keys, seconds=2, store=store.file)
+    if figures.get("page_games") == 0:
+        raise Failed("the page has no games on it, so `multiply` does not fit this server's schema")
+    return figures
