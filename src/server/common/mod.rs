@@ -6,6 +6,7 @@ mod features;
 mod limits;
 pub mod machine;
 mod metrics;
+pub mod priority;
 mod rate;
 pub mod secret;
 mod storage;

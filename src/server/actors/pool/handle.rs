@@ -1,8 +1,9 @@
 //! How rooms ask the pool.
 
-use super::job::{Answer, Job};
+use super::job::{Answer, Job, Site};
 use crate::engine::Engine;
 use crate::protocol::{ReviewProgress, RoomCode};
+use crate::server::common::Address;
 use futures::FutureExt;
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -11,7 +12,7 @@ use tokio::sync::{mpsc, oneshot};
 pub enum Request {
     Search(Box<Job>),
     Withdraw(RoomCode),
-    Review { room: RoomCode, game: Box<Engine>, reply: oneshot::Sender<ReviewProgress> },
+    Review { room: RoomCode, game: Box<Engine>, site: Site, reply: oneshot::Sender<ReviewProgress> },
 }
 
 /// The inbox is unbounded, but a room holds one [`Ticket`] at a time.
@@ -35,9 +36,15 @@ impl Pool {
     }
 
     /// Has a finished game reviewed and the review stored. `None` if too many wait.
-    pub async fn review(&self, room: RoomCode, game: Engine) -> Option<ReviewProgress> {
+    pub async fn review(
+        &self,
+        room: RoomCode,
+        game: Engine,
+        asker: Option<Address>,
+    ) -> Option<ReviewProgress> {
         let (reply, progress) = oneshot::channel();
-        _ = self.0.send(Request::Review { room, game: Box::new(game), reply });
+        let site = asker.map(Address::site);
+        _ = self.0.send(Request::Review { room, game: Box::new(game), site, reply });
         progress.await.ok()
     }
 }

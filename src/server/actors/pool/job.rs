@@ -4,8 +4,13 @@ use crate::computer::{Budget, Level};
 use crate::engine::{Decision, Engine};
 use crate::protocol::RoomCode;
 use crate::referee::{OwedMove, PlayerId, Referee, Time};
+use crate::server::common::Address;
 use std::time::Duration;
 use tokio::sync::oneshot;
+
+/// Whose share of the pool a job comes out of. A game that was loaded with nobody in it has no
+/// address, and all such games have one share between them.
+pub type Site = Option<Address>;
 
 /// The computer's move for the position `rev`, found at `stamp`.
 pub struct Answer {
@@ -18,6 +23,7 @@ pub struct Job {
     pub room: RoomCode,
     pub rev: u64,
     pub opponent: PlayerId,
+    pub site: Site,
     pub level: Level,
     pub engine: Engine,
     /// When the computer's time runs out, if its clock runs from the asking.
@@ -27,11 +33,12 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(referee: &Referee, owed: OwedMove, now: Time) -> Self {
+    pub fn new(referee: &Referee, owed: OwedMove, address: Option<Address>, now: Time) -> Self {
         Self {
             room: referee.code(),
             rev: owed.rev,
             opponent: owed.opponent,
+            site: address.map(Address::site),
             level: owed.level,
             engine: referee.engine().clone(),
             flag: owed.left_ms.map(|left_ms| now + left_ms),

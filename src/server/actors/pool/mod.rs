@@ -4,6 +4,7 @@
 
 mod handle;
 mod job;
+mod lines;
 mod queue;
 mod reviews;
 mod scheduler;

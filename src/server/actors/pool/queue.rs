@@ -1,20 +1,11 @@
-//! The order in which moves are found, and how long one may keep the others waiting.
+//! The order in which one address's moves are found.
 
 use super::job::Job;
 use crate::protocol::RoomCode;
 use crate::referee::Time;
 
-/// All the moves that wait for one thread share about this much of its time.
-const REPLY_MS: u64 = 1_000;
-
-/// A search is not cut short before this, however long the queue.
-const LEAST_SEARCH_MS: u64 = 5;
-
 /// With less than this on its clock, a game cannot afford a reply time of waiting for each move.
-const SHORT_CLOCK_MS: u64 = 30_000;
-
-/// A search may use up at most one part in this many of a waiting game's clock.
-const CLOCK_PARTS: u64 = 100;
+pub const SHORT_CLOCK_MS: u64 = 30_000;
 
 /// Jobs are served in rounds, and a player has one job in each round.
 #[derive(Default)]
@@ -57,17 +48,8 @@ impl Queue {
         Some(self.jobs.remove(index).1)
     }
 
-    /// How many moves share each of `threads`, counting the one that it works on.
-    pub fn sharers(&self, threads: usize) -> usize {
-        1 + self.len().div_ceil(threads)
-    }
-
-    /// When a search that `began` must make way, if anything waits.
-    pub fn cut_off(&self, began: Time, threads: usize) -> Option<Time> {
-        let share_ms = REPLY_MS / self.sharers(threads) as u64;
-        let spare_ms = self.nearest_flag().map(|(flag, _)| flag.since(began) / CLOCK_PARTS);
-        let allowed_ms = share_ms.min(spare_ms.unwrap_or(share_ms)).max(LEAST_SEARCH_MS);
-        (self.len() > 0).then_some(began + allowed_ms)
+    pub fn flag(&self) -> Option<Time> {
+        self.nearest_flag().map(|(flag, _)| flag)
     }
 
     fn nearest_flag(&self) -> Option<(Time, usize)> {

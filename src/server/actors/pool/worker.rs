@@ -4,6 +4,7 @@ use crate::computer::{Budget, Computer, Level};
 use crate::engine::{Decision, Engine};
 use crate::protocol::RoomCode;
 use crate::review::Reviewer;
+use crate::server::common::priority;
 use rand::seq::IndexedRandom;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Sender};
@@ -46,10 +47,14 @@ pub struct Found {
 }
 
 /// Nobody joins the thread, so no search holds up the server's exit.
-pub fn spawn(index: usize, pool: UnboundedSender<Finished>) -> io::Result<Sender<Work>> {
+pub fn spawn(
+    index: usize,
+    niceness: i32,
+    pool: UnboundedSender<Finished>,
+) -> io::Result<Sender<Work>> {
     let (sender, searches) = mpsc::channel();
     thread::Builder::new().name(format!("computer-{index}")).spawn(move || {
-        lower_priority();
+        priority::lower(niceness);
         // Made on first use, so that a thread which is never needed has no tree.
         let mut computer: Option<Computer> = None;
         for work in searches {
@@ -93,25 +98,6 @@ fn guard(engine: &Engine, think: impl FnOnce() -> Option<Decision>) -> Found {
     };
     let decision = thought.ok().flatten().filter(|decision| legal.contains(decision));
     Found { decision: decision.or_else(|| legal.choose(&mut rand::rng()).copied()), panicked }
-}
-
-/// Only on Linux is niceness a thread's own; on another Unix it would slow the whole server.
-fn lower_priority() {
-    #[cfg(target_os = "linux")]
-    #[expect(unsafe_code)]
-    // SAFETY: `nice` takes a number and touches no memory of ours. Failing changes nothing.
-    unsafe {
-        libc::nice(10);
-    }
-    #[cfg(windows)]
-    #[expect(unsafe_code)]
-    // SAFETY: the handle always stands for this thread. Failing changes nothing.
-    unsafe {
-        use windows_sys::Win32::System::Threading::{
-            GetCurrentThread, SetThreadPriority, THREAD_PRIORITY_BELOW_NORMAL,
-        };
-        SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
-    }
 }
 
 #[cfg(test)]

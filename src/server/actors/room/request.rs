@@ -2,7 +2,7 @@
 
 use crate::protocol::{Proposal, Refusal};
 use crate::referee::{Command, Person, PlayerId};
-use crate::server::common::Features;
+use crate::server::common::{Address, Features};
 use crate::server::transport::{self, Client};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -28,6 +28,8 @@ pub enum Request {
     Peek(Features),
     /// Starts the review, or tells its progress. Going through the room has it worked out once.
     Review,
+    /// The same, in this address's turn.
+    ReviewFor(Address),
     /// One `game`, if the socket is outside and the game is its player's.
     Glance(Client),
     /// Needs no seat, and so works from outside.
@@ -58,7 +60,7 @@ impl transport::Request for Request {
             // Whoever is declined cannot ask again in that game.
             Decline(..) => true,
             Join { .. } | Watch(_) | Admit(_) | Leave | Renamed(_) | RoundTrip(_) => true,
-            Peek(_) | Review | Glance(_) | Abort | Expel(_) | Forget(_) => true,
+            Peek(_) | Review | ReviewFor(_) | Glance(_) | Abort | Expel(_) | Forget(_) => true,
         }
     }
 }

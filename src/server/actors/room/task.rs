@@ -10,7 +10,7 @@ use crate::server::actors::games::{Checkpoint, Games};
 use crate::server::actors::lobby::{Lobby, Reporter};
 use crate::server::actors::pool::{Answer, Job, Pool, Ticket};
 use crate::server::actors::tournament::{Tournaments, report_verdict};
-use crate::server::common::{Limits, Metrics, Uptime, clock, no_such_room, unavailable};
+use crate::server::common::{Address, Limits, Metrics, Uptime, clock, no_such_room, unavailable};
 use crate::server::transport::{
     Actor, Input, Mailbox, Name, Network, Notice, Output, ReplyTo, Start, encode,
 };
@@ -242,12 +242,12 @@ impl Task<'_> {
                 Effect::Changed(player, inside) => {
                     self.actor.network.notify(player, Notice::Game { room, inside });
                 }
-                Effect::Review(reply) => review = Some(reply),
+                Effect::Review(reply, asker) => review = Some((reply, asker)),
                 Effect::Delete => delete = true,
             }
         }
-        if let Some(reply) = review {
-            Box::pin(self.review(reply)).await;
+        if let Some((reply, asker)) = review {
+            Box::pin(self.review(reply, asker)).await;
         }
         if delete {
             Box::pin(self.actor.games.delete(&self.checkpoint)).await?;
@@ -264,7 +264,8 @@ impl Task<'_> {
         if self.search.as_ref().map(Ticket::rev) != owed.map(|owed| owed.rev) {
             // The old ticket goes first, since dropping it withdraws whatever this room asked for.
             self.search = None;
-            self.search = owed.map(|owed| self.actor.pool.search(Job::new(referee, owed, now)));
+            let job = owed.map(|owed| Job::new(referee, owed, self.room.player_address(), now));
+            self.search = job.map(|job| self.actor.pool.search(job));
         }
         if !self.room.is_down() {
             self.alerts.update(&self.actor.alerter, referee, now);
@@ -283,9 +284,10 @@ impl Task<'_> {
         }
     }
 
-    async fn review(&mut self, reply: ReplyTo) {
+    async fn review(&mut self, reply: ReplyTo, asker: Option<Address>) {
         let referee = self.room.referee();
-        let progress = self.actor.pool.review(referee.code(), referee.engine().clone()).await;
+        let progress =
+            self.actor.pool.review(referee.code(), referee.engine().clone(), asker).await;
         let busy = || Refusal::new(ErrorCode::TooMany, "Too many reviews wait; ask again shortly.");
         let outcome = progress.ok_or_else(busy).map(|progress| {
             self.mailbox.deliver(Output::Send(vec![reply.socket], encode(&progress)));

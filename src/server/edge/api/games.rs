@@ -3,9 +3,10 @@
 use super::{Answer, JSON, Parameters, body};
 use crate::protocol::{Refusal, RoomCode};
 use crate::server::actors::room::Request;
-use crate::server::common::{no_such_room, unavailable};
+use crate::server::common::{Address, no_such_room, unavailable};
 use crate::server::edge::Edge;
 use crate::server::transport::{Frame, Name};
+use axum::Extension;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
@@ -19,12 +20,16 @@ pub async fn game(
     Ok(body(JSON, ask(&edge, parse(&code)?, Request::Peek(query.features())).await?))
 }
 
-pub async fn review(State(edge): State<Arc<Edge>>, Path(code): Path<String>) -> Answer {
+pub async fn review(
+    State(edge): State<Arc<Edge>>,
+    Extension(address): Extension<Address>,
+    Path(code): Path<String>,
+) -> Answer {
     let code = parse(&code)?;
     if let Some(stored) = edge.storage.read(|store| store.review(code)).await? {
         return Ok(body(JSON, stored));
     }
-    let progress = ask(&edge, code, Request::Review).await?;
+    let progress = ask(&edge, code, Request::ReviewFor(address)).await?;
     Ok((StatusCode::ACCEPTED, body(JSON, progress)).into_response())
 }
 

@@ -1,16 +1,19 @@
 //! Which job each thread works on, and for how long.
+//!
+//! There is one thread more than may think at a time. On it, a move begins at once beside another
+//! address's search, which then need not be waited for or cut short.
 
 #[cfg(test)]
 mod tests;
 
 use super::handle::{Pool, Request};
-use super::job::Answer;
-use super::queue::Queue;
+use super::job::{Answer, Site};
+use super::lines::{Lines, SHARES};
 use super::reviews::Reviews;
 use super::worker::{self, Finished, Found, Search, Work};
 use crate::protocol::RoomCode;
 use crate::referee::Time;
-use crate::server::common::{Metrics, Storage, clock};
+use crate::server::common::{Metrics, Storage, clock, priority};
 use crate::store::Write;
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
@@ -23,8 +26,11 @@ use tokio::time::sleep_until;
 
 #[derive(Default)]
 pub struct Scheduler {
-    queue: Queue,
+    lines: Lines,
     reviews: Reviews,
+    /// Until then, reviews have had their share of a pool that moves could fill.
+    reviews_rest_until: Option<Time>,
+    /// The last is the spare one.
     workers: Vec<Worker>,
 }
 
@@ -38,6 +44,8 @@ struct Worker {
 struct Running {
     /// The room, its `rev` and its ticket, unless the job was withdrawn or is a review's.
     wanted_by: Option<(RoomCode, u64, oneshot::Sender<Answer>)>,
+    /// `None` for a review.
+    site: Option<Site>,
     began: Time,
     stop: Arc<AtomicBool>,
 }
@@ -54,8 +62,10 @@ impl Scheduler {
         let ((pool, requests), (done, finished)) =
             (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         let mut scheduler = Self::default();
-        for index in 0..threads.map_or_else(spare_cores, usize::from).max(1) {
-            let searches = worker::spawn(index, done.clone())?;
+        let threads = threads.map_or_else(spare_cores, usize::from).max(1);
+        for index in 0..=threads {
+            let niceness = if index < threads { priority::LOW } else { priority::LESS_LOW };
+            let searches = worker::spawn(index, niceness, done.clone())?;
             scheduler.workers.push(Worker { searches, running: None, last_room: None });
         }
         Ok((Pool(pool), scheduler.run(requests, finished, review_effort, storage, metrics)))
@@ -74,55 +84,85 @@ impl Scheduler {
             |room, json| async move { (room, storage.write(Write::Review(room, json)).await) };
         loop {
             let now = clock::now();
-            self.start_searches(now);
-            self.start_reviews(now);
-            metrics.computer_queue.set(self.queue.len() as i64);
+            self.start_work(now);
+            metrics.computer_queue.set(self.lines.len() as i64);
             metrics.computer_searches.set(self.running().count() as i64);
+            let wake =
+                self.cut_searches_short(now).into_iter().chain(self.lines.next_turn(now)).min();
             tokio::select! {
-                            Some(request) = requests.recv() => match request {
-                                Request::Search(job) => self.queue.push(*job),
-                                Request::Withdraw(room) => self.withdraw(room),
-                                Request::Review { room, game, reply } => {
-                                    _ = self.reviews.ask(room, &game, review_effort).map(|it| reply.send(it));
-                                }
-                            },
-                            Some(finished) = finished.recv() => {
-                                storing.extend(self.finish(finished, &metrics).map(|(room, json)| store(room, json)));
-                            }
-                            Some((room, stored)) = storing.next() => {
-             if stored.is_err() { self.reviews.forget(room); }
+                Some(request) = requests.recv() => self.take(request, review_effort),
+                Some(finished) = finished.recv() => {
+                    let review = self.finish(finished, clock::now(), &metrics);
+                    storing.extend(review.map(|(room, json)| store(room, json)));
+                }
+                Some((room, stored)) = storing.next() => {
+                    if stored.is_err() {
+                        self.reviews.forget(room);
+                    }
+                }
+                () = sleep_until(clock::instant(wake, now)) => {}
             }
-                            () = sleep_until(clock::instant(self.cut_searches_short(now), now)) => {}
-                        }
         }
     }
 
-    fn start_searches(&mut self, now: Time) {
-        let threads = self.workers.len();
-        while self.running().count() < threads
-            && let Some(job) = self.queue.pop(now)
-        {
-            let idle = self.workers.iter_mut().filter(|worker| worker.running.is_none());
-            let best = idle.min_by_key(|worker| worker.last_room != Some(job.room));
-            let Some(worker) = best else { return };
-            let stop = Arc::new(AtomicBool::new(false));
-            let budget = job.budget(now).shared_by(self.queue.sharers(threads));
-            let budget = budget.or_until(Arc::clone(&stop));
-            worker.last_room = Some(job.room);
-            let wanted_by = job.reply.map(|reply| (job.room, job.rev, reply));
-            worker.running = Some(Running { wanted_by, began: now, stop });
-            let search = Search { level: job.level, engine: job.engine, budget };
-            _ = worker.searches.send(Work::Move(Box::new(search)));
+    fn take(&mut self, request: Request, review_effort: u8) {
+        match request {
+            Request::Search(job) => self.lines.push(*job, clock::now()),
+            Request::Withdraw(room) => self.withdraw(room),
+            Request::Review { room, game, site, reply } => {
+                _ = self.reviews.ask(room, site, &game, review_effort).map(|it| reply.send(it));
+            }
         }
     }
 
-    /// A thread is idle here only if no live move waits.
-    fn start_reviews(&mut self, now: Time) {
-        for worker in self.workers.iter_mut().filter(|worker| worker.running.is_none()) {
-            let Some((room, reviewer)) = self.reviews.lend() else { return };
-            worker.last_room = None;
-            worker.running = Some(Running { wanted_by: None, began: now, stop: Arc::default() });
-            _ = worker.searches.send(Work::Review(room, reviewer));
+    fn start_work(&mut self, now: Time) {
+        while self.running().count() < self.threads() {
+            let is_rested = self.reviews_rest_until.is_none_or(|until| until <= now);
+            let is_reviews_turn = self.lines.len() == 0 || is_rested && self.lines.are_ahead(now);
+            if !(is_reviews_turn && self.start_review(now) || self.start_search(now, |_, _| true)) {
+                break;
+            }
+        }
+        if self.running().count() == self.threads() {
+            let turns: Vec<_> = self
+                .running()
+                .map(|it| (it.site, it.site.map_or(now, |site| self.lines.turn(site).max(now))))
+                .collect();
+            self.start_search(now, |site, turn| {
+                turns.iter().any(|&(other, theirs)| other != Some(site) && turn <= theirs)
+            });
+        }
+        self.lines.tidy(now);
+    }
+
+    /// Starts the next job of an address that `may_start`, given its turn. Tells whether there was one.
+    fn start_search(&mut self, now: Time, may_start: impl Fn(Site, Time) -> bool) -> bool {
+        let Some(job) = self.lines.pop(now, may_start) else { return false };
+        let stop = Arc::new(AtomicBool::new(false));
+        let budget = job.budget(now).shared_by(self.lines.sharers(job.site, self.threads(), now));
+        let budget = budget.or_until(Arc::clone(&stop));
+        let wanted_by = job.reply.map(|reply| (job.room, job.rev, reply));
+        let running = Running { wanted_by, site: Some(job.site), began: now, stop };
+        let search = Search { level: job.level, engine: job.engine, budget };
+        self.assign(Some(job.room), running, Work::Move(Box::new(search)));
+        true
+    }
+
+    fn start_review(&mut self, now: Time) -> bool {
+        let Some((room, reviewer)) = self.reviews.lend() else { return false };
+        let running = Running { wanted_by: None, site: None, began: now, stop: Arc::default() };
+        self.assign(None, running, Work::Review(room, reviewer));
+        true
+    }
+
+    /// To the idle thread that holds the game's tree, and to the spare one only if it must be.
+    fn assign(&mut self, room: Option<RoomCode>, running: Running, work: Work) {
+        let spare = self.threads();
+        let idle = self.workers.iter_mut().enumerate().filter(|(_, it)| it.running.is_none());
+        let best = idle.min_by_key(|(index, worker)| (*index == spare, worker.last_room != room));
+        if let Some((_, worker)) = best {
+            (worker.last_room, worker.running) = (room, Some(running));
+            _ = worker.searches.send(work);
         }
     }
 
@@ -130,7 +170,7 @@ impl Scheduler {
     /// when to look again.
     fn cut_searches_short(&self, now: Time) -> Option<Time> {
         let still_to_cut = self.running().filter_map(|running| {
-            let cut_off = self.queue.cut_off(running.began, self.workers.len())?;
+            let cut_off = self.lines.cut_off(running.site?, running.began, self.threads(), now)?;
             running.stop.fetch_or(cut_off <= now, Relaxed);
             (cut_off > now).then_some(cut_off)
         });
@@ -138,7 +178,7 @@ impl Scheduler {
     }
 
     fn withdraw(&mut self, room: RoomCode) {
-        self.queue.remove(room);
+        self.lines.remove(room);
         for running in self.workers.iter_mut().filter_map(|worker| worker.running.as_mut()) {
             if running.wanted_by.take_if(|(asker, ..)| *asker == room).is_some() {
                 running.stop.store(true, Relaxed);
@@ -147,19 +187,28 @@ impl Scheduler {
     }
 
     /// Gives a review that is now whole, as JSON.
-    fn finish(&mut self, finished: Finished, metrics: &Metrics) -> Option<(RoomCode, String)> {
+    fn finish(
+        &mut self,
+        finished: Finished,
+        now: Time,
+        metrics: &Metrics,
+    ) -> Option<(RoomCode, String)> {
         match finished {
             Finished::Search { worker, found: Found { decision, panicked } } => {
                 if panicked {
                     tracing::error!("a search panicked, so a random move stands in for it");
                     metrics.panics.inc();
                 }
-                let (_, rev, reply) = self.workers[worker].running.take()?.wanted_by?;
-                _ = reply.send(Answer { rev, decision: decision?, stamp: clock::now() });
+                let Running { wanted_by, site, began, .. } = self.workers[worker].running.take()?;
+                let has_more = self.running().any(|other| other.site == site);
+                self.lines.charge(site?, began..now, has_more, self.threads());
+                let (_, rev, reply) = wanted_by?;
+                _ = reply.send(Answer { rev, decision: decision?, stamp: now });
                 None
             }
             Finished::ReviewStep { worker, room, reviewer } => {
-                self.workers[worker].running = None;
+                let took_ms = now.since(self.workers[worker].running.take()?.began);
+                self.reviews_rest_until = Some(now + took_ms * (SHARES - 1));
                 let Some(reviewer) = reviewer else {
                     tracing::error!(%room, "a review panicked");
                     metrics.panics.inc();
@@ -171,6 +220,11 @@ impl Scheduler {
                 Some((room, serde_json::to_string(&review).expect("it is plain data")))
             }
         }
+    }
+
+    /// How many may think at a time, for one address.
+    fn threads(&self) -> usize {
+        self.workers.len() - 1
     }
 
     fn running(&self) -> impl Iterator<Item = &Running> {

@@ -2,6 +2,7 @@
 
 use super::{Member, Room};
 use crate::referee::{BySeat, Person, Seat, Time};
+use crate::server::common::Address;
 use crate::server::transport::{Client, Membership, Output, SocketId};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -35,6 +36,11 @@ impl Members {
 }
 
 impl Room {
+    /// Where one of the players is, if any is here.
+    pub fn player_address(&self) -> Option<Address> {
+        self.members.iter().find(|member| member.seated).map(|member| member.client.address)
+    }
+
     /// The seat that the socket plays from.
     pub(super) fn seat_at(&self, member: &Member) -> Option<Seat> {
         self.referee.seat_of(member.client.person.id).filter(|_| member.seated)

@@ -17,7 +17,7 @@ use crate::protocol::{Phase, Refusal};
 use crate::referee::{Alert, OwedMove, PlayerId, Record, Referee, Service, Stakes, Time, Wait};
 use crate::server::actors::games::NEAR_MS;
 use crate::server::actors::lobby::Report;
-use crate::server::common::Limits;
+use crate::server::common::{Address, Limits};
 use crate::server::transport::{Client, Input, Output, ReplyTo, SocketId};
 use crate::store::KeptLine;
 use chat::Chat;
@@ -35,7 +35,7 @@ pub enum Effect {
     /// For the player's sockets outside the room, of which this one is not: the game has changed.
     Changed(PlayerId, Option<SocketId>),
     /// Have the game reviewed, and answer with the progress.
-    Review(ReplyTo),
+    Review(ReplyTo, Option<Address>),
     /// The game has expired, and the room ends.
     Delete,
 }

@@ -69,7 +69,7 @@ impl Room {
                 self.require_readable(features)?;
                 self.output(Output::Send(vec![socket], self.snapshot(now)));
             }
-            Request::Review => {
+            Request::Review | Request::ReviewFor(_) => {
                 self.require_up()?;
                 if self.referee.phase() != Phase::Over {
                     let why =
@@ -77,7 +77,9 @@ impl Room {
                     return Err(not_allowed(why));
                 }
                 self.linger_until = now + self.limits.idle_room_ms;
-                self.effects.push(Effect::Review(reply));
+                let asker =
+                    if let Request::ReviewFor(asker) = request { Some(asker) } else { None };
+                self.effects.push(Effect::Review(reply, asker));
                 return Ok(Step::Done);
             }
         }
