@@ -2,6 +2,7 @@
 #![cfg(feature = "server")]
 
 mod clients;
+mod crowd;
 mod durability;
 mod https;
 mod in_process;

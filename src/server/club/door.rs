@@ -3,7 +3,7 @@
 use super::keys::Keys;
 use super::password::Password;
 use crate::protocol::{ErrorCode, Refusal};
-use crate::server::common::{Address, Allowance, Allowances, Storage, clock, secret};
+use crate::server::common::{Address, Allowance, Allowances, Guess, Storage, clock, secret};
 use crate::store::StoreError;
 use std::sync::{Arc, OnceLock};
 
@@ -45,15 +45,16 @@ impl Club {
             return Ok(&keys.pass);
         }
         // They count apart, so that a class's old passes do not delay its typing the new password.
-        let Some(password) = password else {
-            self.allowances.take_or_name_wait(Allowance::Passes, address, clock::now())?;
-            return Err(Refusal::new(ErrorCode::BadPassword, WRONG_PASS));
+        let (guess, complaint) = match password {
+            Some(_) => (Guess::Password, WRONG_PASSWORD),
+            None => (Guess::Pass, WRONG_PASS),
         };
-        self.allowances.take_or_name_wait(Allowance::Passwords, address.site(), clock::now())?;
-        if !keys.is_password(password) {
-            return Err(Refusal::new(ErrorCode::BadPassword, WRONG_PASSWORD));
+        self.allowances.take_or_name_wait(Allowance::Guesses(guess), address, clock::now())?;
+        if !password.is_some_and(|password| keys.is_password(password)) {
+            self.allowances.missed(guess, address);
+            return Err(Refusal::new(ErrorCode::BadPassword, complaint));
         }
-        self.allowances.refund(Allowance::Passwords, address.site());
+        self.allowances.refund(Allowance::Guesses(guess), address);
         Ok(&keys.pass)
     }
 

@@ -9,6 +9,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
+use tokio::sync::broadcast;
+
+/// Wrong guesses that wait to be told to other servers.
+const UNTOLD_MISSES: usize = 1024;
 
 /// What limits count by: an IPv4 address, or an IPv6 /64, which one subscriber commonly has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,18 +41,15 @@ impl Address {
 pub enum Allowance {
     Rooms,
     Lookups,
+    QrCodes,
     /// Renames, codes, blocks, hiding, push subscriptions and signing out.
     Changes,
     Chat,
     Tournaments,
     /// Entries, withdrawals, and what an organiser does.
     Entries,
-    /// Tries of a transfer code that fail.
-    Guesses,
-    /// Tries of a club's password that fail.
-    Passwords,
-    /// Tries of a club's pass that fail.
-    Passes,
+    /// Tries that fail. An IPv6 /48 counts as one address.
+    Guesses(Guess),
     Reports,
     Erasures,
     /// Of all that is stored about a player.
@@ -57,14 +58,25 @@ pub enum Allowance {
     Exports,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Guess {
+    /// For a transfer or a recovery.
+    Code,
+    /// A club's.
+    Password,
+    Pass,
+}
+
 pub struct Allowances {
+    /// Each guess that was tried here and was wrong, for a cluster's other servers to count too.
+    pub misses: broadcast::Sender<(Guess, Address)>,
     limits: Arc<Limits>,
     spent: Mutex<HashMap<(Address, Allowance), Spent>>,
 }
 
 impl Allowances {
     pub fn new(limits: Arc<Limits>) -> Self {
-        Self { limits, spent: Mutex::default() }
+        Self { misses: broadcast::Sender::new(UNTOLD_MISSES), limits, spent: Mutex::default() }
     }
 
     pub fn check(&self, what: Allowance, address: Address, now: Time) -> Result<(), Refusal> {
@@ -107,6 +119,11 @@ impl Allowances {
         });
     }
 
+    /// For a guess that was taken, and turned out wrong.
+    pub fn missed(&self, guess: Guess, address: Address) {
+        _ = self.misses.send((guess, address));
+    }
+
     /// Forgets the addresses that owe nothing.
     pub fn tidy(&self, now: Time) {
         self.spent.lock().retain(|_, spent| !spent.is_repaid(now));
@@ -121,11 +138,18 @@ impl Allowances {
         let (count, verb, noun) = match what {
             Allowance::Rooms => (self.limits.rooms_per_minute, "open", "new rooms"),
             Allowance::Lookups => (self.limits.lookups_per_minute, "make", "requests to /api"),
+            Allowance::QrCodes => (self.limits.qr_codes_per_minute, "ask for", "QR codes"),
             Allowance::Changes => (self.limits.changes_per_minute, "ask for", "changes and codes"),
             Allowance::Chat => (self.limits.chat_per_minute, "write", "lines of chat"),
-            Allowance::Guesses => (self.limits.guesses_per_minute, "try", "wrong codes"),
-            Allowance::Passwords => (self.limits.guesses_per_minute, "try", "wrong passwords"),
-            Allowance::Passes => (self.limits.guesses_per_minute, "try", "wrong passes"),
+            Allowance::Guesses(Guess::Code) => {
+                (self.limits.guesses_per_minute, "try", "wrong codes")
+            }
+            Allowance::Guesses(Guess::Password) => {
+                (self.limits.guesses_per_minute, "try", "wrong passwords")
+            }
+            Allowance::Guesses(Guess::Pass) => {
+                (self.limits.guesses_per_minute, "try", "wrong passes")
+            }
             Allowance::Tournaments => (self.limits.tournaments_per_hour, "organise", "tournaments"),
             Allowance::Reports => (self.limits.reports_per_hour, "send", "reports"),
             Allowance::Erasures => (self.limits.erasures_per_hour, "erase", "players"),
@@ -143,6 +167,7 @@ impl Allowances {
             | Allowance::Erasures => (3_600_000, "an hour"),
             _ => (60_000, "a minute"),
         };
+        let address = if let Allowance::Guesses(_) = what { address.site() } else { address };
         let rate = Rate::new(count, period_ms, count);
         if allows(rate, self.spent.lock().entry((address, what)).or_default()) {
             return Ok(());

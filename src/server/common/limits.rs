@@ -48,8 +48,10 @@ limits! {
     sockets = OFF, "sockets in all; the descriptor limit always holds";
     sockets_per_address = 1_000, "WebSockets from one address";
     connections_per_address = 2_000, "HTTP connections from one address";
+    work_per_second = 250, "milliseconds of work for one address; beyond them it waits";
     rooms_per_minute = 600, "new rooms from one address";
     lookups_per_minute = 6_000, "requests to /api from one address";
+    qr_codes_per_minute = 1_200, "QR codes drawn for one address";
     changes_per_minute = 600, "renames, codes, blocks and the like from one address";
     chat_per_minute = 3_000, "lines of chat from one address";
     guesses_per_minute = 60, "wrong codes, passwords or passes that one address tries";
@@ -108,6 +110,10 @@ impl Limits {
 
     pub fn request_rate(&self) -> Rate {
         Rate::new(self.requests_per_second, 1_000, self.request_burst)
+    }
+
+    pub fn pace(&self) -> Option<u64> {
+        Some(self.work_per_second).filter(|&work| work != OFF)
     }
 
     /// Every limit with its default, for `--help`.

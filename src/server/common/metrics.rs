@@ -43,6 +43,7 @@ metrics! {
     subscriptions_dropped: Counter = "Push subscriptions that their service says have ended",
     requests_refused: Counter = "Requests answered with an error",
     sockets_refused: Counter = "Sockets turned away by a limit",
+    waits: Counter = "Times that an address was over its pace, and its work waited",
     slow_readers: Counter = "Sockets dropped for falling behind",
     panics: Counter = "Panics caught in an actor, a connection or a search",
     rooms_inherited: Counter = "Rooms taken over from another server",

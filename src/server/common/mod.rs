@@ -1,11 +1,13 @@
 //! What any part of the server may use. Nothing here sends a message.
 
 mod allowances;
+mod chores;
 pub mod clock;
 mod features;
 mod limits;
 pub mod machine;
 mod metrics;
+mod pace;
 pub mod priority;
 mod rate;
 pub mod secret;
@@ -13,10 +15,12 @@ mod storage;
 mod store_choice;
 mod uptime;
 
-pub use allowances::{Address, Allowance, Allowances};
+pub use allowances::{Address, Allowance, Allowances, Guess};
+pub use chores::Chores;
 pub use features::Features;
 pub use limits::Limits;
 pub use metrics::Metrics;
+pub use pace::{Pace, Paces, Work};
 pub use rate::{Rate, Spent};
 pub use storage::Storage;
 pub use store_choice::StoreChoice;

@@ -180,7 +180,7 @@ impl Gate {
         client
     }
 
-    fn trusts(&self, ip: IpAddr) -> bool {
+    pub fn trusts(&self, ip: IpAddr) -> bool {
         self.trusted_proxies.iter().any(|network| network.contains(&ip.to_canonical()))
     }
 }

@@ -1,6 +1,6 @@
 //! The routes.
 
-use super::connection::{self, Stream};
+use super::connection::{self, Stream, Wire};
 use super::gate::{Full, Peer};
 use super::{Edge, api, cookie, web};
 use crate::server::common::clock;
@@ -16,7 +16,6 @@ use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 /// Anyone may ask for the health, so the disk is tried no more often than this.
@@ -62,7 +61,7 @@ async fn upgrade<S: Stream>(
 }
 
 /// Taking the bare stream back frees hyper's buffers.
-async fn take_socket<S: Stream>(upgraded: OnUpgrade) -> Option<Box<WebSocketStream<S>>> {
+async fn take_socket<S: Stream>(upgraded: OnUpgrade) -> Option<Box<Wire<S>>> {
     let parts = upgraded.await.ok()?.downcast::<TokioIo<S>>().ok()?;
     Some(Box::new(connection::open(parts.io.into_inner(), &parts.read_buf).await))
 }

@@ -20,7 +20,7 @@ use super::actors::room::Rooms;
 use super::actors::tournament::Tournaments;
 use super::actors::{Enforcer, Games};
 use super::club::Club;
-use super::common::{Allowances, Limits, Metrics, Storage, Uptime};
+use super::common::{Allowances, Chores, Limits, Metrics, Paces, Storage, Uptime};
 use super::push::Pusher;
 use super::transport::Network;
 use crate::protocol::{ErrorCode, Refusal, printable};
@@ -44,6 +44,8 @@ pub struct Edge {
     pub pusher: Arc<Pusher>,
     pub gate: Arc<Gate>,
     pub allowances: Arc<Allowances>,
+    pub paces: Paces,
+    pub chores: Chores,
     pub limits: Arc<Limits>,
     pub uptime: Arc<Uptime>,
     pub metrics: Arc<Metrics>,

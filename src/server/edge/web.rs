@@ -1,14 +1,17 @@
 //! The page in `web/`, which is compiled into the binary.
 
-use super::PASS_HEADER;
+use super::api::Refused;
+use super::gate::Peer;
+use super::{Edge, PASS_HEADER};
 use crate::protocol::RoomCode;
-use axum::Router;
+use crate::server::common::{Allowance, clock};
 use axum::body::Bytes;
 use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, Query};
+use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use flate2::Compression;
 use flate2::read::GzEncoder;
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
@@ -19,7 +22,9 @@ use rust_embed::Embed;
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::io::Read;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
+use tokio::sync::OnceCell;
+use tokio::task::spawn_blocking;
 
 /// Nothing is loaded from elsewhere, nothing inline runs, and no string can become markup.
 /// The image that comes as data is the tab's icon, with a count on it.
@@ -42,8 +47,8 @@ pub const LONGEST_PASS: usize = 64;
 struct Bundle;
 
 /// Each is compressed when it is first asked for.
-static ASSETS: LazyLock<HashMap<String, OnceLock<Asset>>> =
-    LazyLock::new(|| Bundle::iter().map(|name| (name.into(), OnceLock::new())).collect());
+static ASSETS: LazyLock<HashMap<String, OnceCell<Asset>>> =
+    LazyLock::new(|| Bundle::iter().map(|name| (name.into(), OnceCell::new())).collect());
 
 const NEEDS_SCRIPT: &str = "Ninefold needs JavaScript. In a terminal, give this page’s address \
     to the <code>ninefold</code> command.";
@@ -125,7 +130,7 @@ fn guarded(kind: &str) -> [(header::HeaderName, &str); 4] {
     ]
 }
 
-pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+pub fn routes() -> Router<Arc<Edge>> {
     let front_page = get(async |request: HeaderMap| FRONT_PAGE.serve(&request));
     let solo_screens = SOLO_SCREENS.into_iter().fold(Router::new(), |router, name| {
         let without_slash = async move |uri: Uri| {
@@ -217,18 +222,30 @@ async fn asset(Path(name): Path<String>, uri: Uri, request: HeaderMap) -> Respon
     if let Some(asset) = slot.get() {
         return asset.serve(&request);
     }
-    // Compressing the engine takes long enough to delay the moves that share this thread.
-    let asset = tokio::task::spawn_blocking(move || slot.get_or_init(|| Asset::bundled(&name)));
-    asset.await.map_or(StatusCode::SERVICE_UNAVAILABLE.into_response(), |it| it.serve(&request))
+    // Compressing the engine takes long enough to delay the moves that share this thread. It is no
+    // chore, since a busy machine must still serve the page. In a task of its own it is done once,
+    // on one thread, however many ask or hang up.
+    let compress = slot.get_or_try_init(|| spawn_blocking(move || Asset::bundled(&name)));
+    match tokio::spawn(compress).await {
+        Ok(Ok(asset)) => asset.serve(&request),
+        _ => StatusCode::SERVICE_UNAVAILABLE.into_response(),
+    }
 }
 
 /// The page supplies the link, since only it knows the address by which it was reached. A
 /// club's pass comes apart from it, and is drawn unchecked, so this tells nobody whether it is right.
-async fn qr_code(Query(query): Query<HashMap<String, String>>, request: HeaderMap) -> Response {
+async fn qr_code(
+    State(edge): State<Arc<Edge>>,
+    Extension(peer): Extension<Peer>,
+    Query(query): Query<HashMap<String, String>>,
+    request: HeaderMap,
+) -> Result<Response, Refused> {
+    let address = edge.gate.client(peer.ip, &request).into();
+    edge.allowances.take_or_name_wait(Allowance::QrCodes, address, clock::now())?;
     let ending = match request.get(PASS_HEADER).map(|pass| pass.to_str()) {
         None => String::new(),
         Some(Ok(pass)) if pass.len() <= LONGEST_PASS => format!("#pass={pass}"),
-        Some(_) => return (StatusCode::BAD_REQUEST, "That is not a pass.\n").into_response(),
+        Some(_) => return Ok((StatusCode::BAD_REQUEST, "That is not a pass.\n").into_response()),
     };
     let is_ours = |link: &str| {
         ["/r/", "/t/"]
@@ -237,11 +254,15 @@ async fn qr_code(Query(query): Query<HashMap<String, String>>, request: HeaderMa
     };
     let link = query.get("link").filter(|link| link.len() <= LONGEST_LINK && is_ours(link));
     let link = link.map(|link| format!("{link}{ending}"));
-    match link.and_then(|link| QrCode::with_error_correction_level(link, EcLevel::L).ok()) {
-        Some(code) => {
+    let draw = || {
+        let code = QrCode::with_error_correction_level(link?, EcLevel::L).ok()?;
+        Some(code.render::<svg::Color>().build())
+    };
+    Ok(match edge.paces.of(address).look_up(edge.chores.run(draw)).await? {
+        Some(image) => {
             // A shared cache must not hand one with a pass to a stranger.
             let caching = (!ending.is_empty()).then_some([(header::CACHE_CONTROL, "no-store")]);
-            (guarded("image/svg+xml"), caching, code.render::<svg::Color>().build()).into_response()
+            (guarded("image/svg+xml"), caching, image).into_response()
         }
         None => {
             let why = format!(
@@ -249,5 +270,5 @@ async fn qr_code(Query(query): Query<HashMap<String, String>>, request: HeaderMa
             );
             (StatusCode::BAD_REQUEST, why).into_response()
         }
-    }
+    })
 }

@@ -10,7 +10,7 @@ use crate::server::actors::room::{
 use crate::server::actors::tournament::{self, TournamentActor, Tournaments};
 use crate::server::actors::{Enforcer, Games};
 use crate::server::club::{Club, Password};
-use crate::server::common::{Allowances, Metrics, Storage, Uptime, clock};
+use crate::server::common::{Allowances, Chores, Metrics, Paces, Storage, Uptime, clock};
 use crate::server::edge::{Edge, Gate};
 use crate::server::push::Pusher;
 use crate::server::transport::Network;
@@ -47,6 +47,7 @@ impl Parts {
         let storage = Arc::new(Storage::start(backend, uptime.clone()));
         let games =
             Games { storage: storage.clone(), policy: limits.policy(), in_doubt: Arc::default() };
+        let mut tasks = JoinSet::new();
         let (network, referrals) = Network::new(cluster, uptime.clone(), metrics.clone());
         let (threads, effort) = (options.computer_threads, options.review_effort);
         let (pool, scheduler) =
@@ -91,7 +92,6 @@ impl Parts {
         };
         let rooms = Rooms::new(rooms, network.clone());
 
-        let mut tasks = JoinSet::new();
         tasks.spawn(scheduler);
         tasks.spawn(pass_on_renames(seated.clone(), rooms.clone(), &network));
         tasks.spawn(seat_referrals(referrals, rooms.clone(), network.clone(), allowances.clone()));
@@ -115,6 +115,8 @@ impl Parts {
             pusher,
             gate: Arc::new(Gate::new(&limits, options.trusted_proxy.clone(), descriptors)),
             allowances,
+            paces: Paces::new(&limits, metrics.waits.clone()),
+            chores: Chores::new(metrics.clone()),
             limits,
             uptime,
             metrics,
@@ -160,6 +162,7 @@ impl Parts {
                         load_due(&edge.storage, &edge.rooms).await;
                     }
                     edge.allowances.tidy(clock::now());
+                    edge.paces.tidy(clock::now());
                     _ = timeout(SWEEP_EVERY, changed.notified()).await;
                 }
             };

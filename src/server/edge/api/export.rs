@@ -17,6 +17,7 @@ use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use futures::stream;
 use std::sync::Arc;
+use tokio::task::yield_now;
 
 const TEXT: &str = "text/plain; charset=utf-8";
 const GAMES_AT_ONCE: u32 = 50;
@@ -27,7 +28,7 @@ pub async fn game(State(edge): State<Arc<Edge>>, Path(code): Path<String>) -> An
     let snapshot = ask(&edge, code, Request::Peek(Features::ALL)).await?;
     let room: Room = serde_json::from_str(&snapshot).map_err(|_| unavailable())?;
     let stored = if room.result.is_some() { load(&edge, code).await? } else { None };
-    let text = file(&room, stored.as_ref());
+    let text = edge.chores.run(move || file(&room, stored.as_ref())).await?;
     Ok(attachment(code.as_str(), body(TEXT, text)))
 }
 
@@ -41,30 +42,34 @@ pub async fn player(
     edge.allowances.take(Allowance::Exports, address, clock::now())?;
     let first = Page { player, viewer, before: Place::LATEST, limit: GAMES_AT_ONCE };
     // A failure cuts the answer short, before its last line.
-    let pieces = stream::try_unfold(Some((first, 0)), move |next| piece(Arc::clone(&edge), next));
+    let pieces = stream::try_unfold(Some((first, 0)), move |next| {
+        let edge = Arc::clone(&edge);
+        async move { edge.paces.of(address).look_up(piece(&edge, next)).await }
+    });
     Ok(attachment(&format!("ninefold-{player}"), stream(TEXT, Body::from_stream(pieces))))
 }
 
 /// The page to read, and how many games came before it.
 type Next = Option<(Page, usize)>;
 
-async fn piece(edge: Arc<Edge>, next: Next) -> Result<Option<(String, Next)>, Refusal> {
+async fn piece(edge: &Edge, next: Next) -> Result<Option<(String, Next)>, Refusal> {
     let Some((page, mut count)) = next else { return Ok(None) };
     let places = edge.storage.read(|store| store.history(page)).await?;
     let Some(&(before, _)) = places.last() else {
         return Ok(Some((format!("# End of the export. Games: {count}\n"), None)));
     };
-    let mut text = String::new();
+    let mut games = Vec::new();
     for (_, code) in places {
-        match load(&edge, code).await? {
-            Some(referee) => {
-                text += &file(&referee.snapshot(clock::now(), None, 0), Some(&referee));
-                count += 1;
-            }
-            None => text += &format!("# Left out, since this server cannot read it: {code}\n"),
-        }
-        text.push('\n');
+        games.push((code, load(edge, code).await?));
+        // The memory store answers at once.
+        yield_now().await;
     }
+    count += games.iter().filter(|(_, game)| game.is_some()).count();
+    let write = |(code, game): (RoomCode, Option<Referee>)| match game {
+        Some(referee) => file(&referee.snapshot(clock::now(), None, 0), Some(&referee)) + "\n",
+        None => format!("# Left out, since this server cannot read it: {code}\n\n"),
+    };
+    let text = edge.chores.run(move || games.into_iter().map(write).collect()).await?;
     Ok(Some((text, Some((Page { before, ..page }, count)))))
 }
 

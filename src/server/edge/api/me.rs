@@ -34,8 +34,12 @@ pub async fn download(
         Some(player) => (player.id, about(&edge, &player).await?, rooms(&edge, &player).await?),
         None => (token.player(), json!({"id": token.player().to_string()}), Vec::new()),
     };
-    let start = format!("{{\n\"player\": {about:#},\n\"games\": [");
-    let games = stream::iter(rooms).then(move |room| game(Arc::clone(&edge), room, id));
+    let start =
+        edge.chores.run(move || format!("{{\n\"player\": {about:#},\n\"games\": [")).await?;
+    let games = stream::iter(rooms).then(move |room| {
+        let edge = Arc::clone(&edge);
+        async move { edge.paces.of(address).look_up(game(&edge, room, id)).await }
+    });
     let games = games.try_filter_map(async |game| Ok(game)).enumerate().map(|(index, game)| {
         game.map(|game| format!("{}\n{game}", if index > 0 { "," } else { "" }))
     });
@@ -104,19 +108,22 @@ async fn rooms(edge: &Edge, player: &StoredPlayer) -> Result<Vec<RoomCode>, Stor
 }
 
 /// `None` for one that has been deleted since. One that cannot be read is still named.
-async fn game(edge: Arc<Edge>, room: RoomCode, id: PlayerId) -> Result<Option<Value>, Refusal> {
+async fn game(edge: &Edge, room: RoomCode, id: PlayerId) -> Result<Option<String>, Refusal> {
     let (referee, checkpoint) = match edge.games.load(room, edge.uptime.service(clock::now())).await
     {
         Ok(Some(loaded)) => loaded,
         Ok(None) => return Ok(None),
         Err(error) if error.is_lasting() => {
-            return Ok(Some(json!({"room": room, "error": error.to_string()})));
+            return Ok(Some(json!({"room": room, "error": error.to_string()}).to_string()));
         }
         Err(error) => return Err(error.into()),
     };
-    let mut game = json!(referee.snapshot(clock::now(), referee.participant_seat(id), 0));
-    game["ended_ms"] = json!(referee.verdict().map(|verdict| verdict.ended.0));
     let lines = edge.games.chat(room, &checkpoint).await?.into_iter();
-    game["your_chat"] = lines.filter(|line| line.author == id).map(|line| line.text).collect();
-    Ok(Some(game))
+    let write = move || {
+        let mut game = json!(referee.snapshot(clock::now(), referee.participant_seat(id), 0));
+        game["ended_ms"] = json!(referee.verdict().map(|verdict| verdict.ended.0));
+        game["your_chat"] = lines.filter(|line| line.author == id).map(|line| line.text).collect();
+        Some(game.to_string())
+    };
+    edge.chores.run(write).await
 }

@@ -32,7 +32,7 @@ const JSON: &str = "application/json";
 
 type Answer = Result<Response, Refused>;
 
-struct Refused(Refusal);
+pub struct Refused(Refusal);
 
 #[derive(Deserialize)]
 #[serde(transparent)]
@@ -55,7 +55,7 @@ pub fn routes(edge: &Arc<Edge>) -> Router<Arc<Edge>> {
         .route("/api/tournaments/{code}/standings.csv", get(tournaments::standings_csv))
         .route("/api/tournaments/{code}/games.csv", get(tournaments::games_csv))
         .route("/api/leaderboard", get(players::leaderboard))
-        .route("/api/schema", get(async || body("application/schema+json", schema::TEXT.as_str())))
+        .route("/api/schema", get(schema))
         .route_layer(from_fn_with_state(Arc::clone(edge), admit))
 }
 
@@ -73,7 +73,11 @@ async fn admit(
     }
     edge.allowances.take(Allowance::Lookups, address, clock::now())?;
     request.extensions_mut().insert(address);
-    Ok(next.run(request).await)
+    Ok(edge.paces.of(address).look_up(next.run(request)).await)
+}
+
+async fn schema(State(edge): State<Arc<Edge>>) -> Answer {
+    Ok(body("application/schema+json", edge.chores.run(|| schema::TEXT.as_str()).await?))
 }
 
 /// A download link can set no header.

@@ -61,7 +61,7 @@ pub async fn standings_csv(
 ) -> Answer {
     let code = parse(&code)?;
     let rows = every_page(&edge, address, code, |page| page.standings).await?;
-    csv(code, "standings", spreadsheet::standings(rows))
+    csv(code, "standings", edge.chores.run(|| spreadsheet::standings(rows)).await?)
 }
 
 pub async fn games_csv(
@@ -71,7 +71,7 @@ pub async fn games_csv(
 ) -> Answer {
     let code = parse(&code)?;
     let rows = every_page(&edge, address, code, |page| page.games).await?;
-    csv(code, "games", spreadsheet::games(rows))
+    csv(code, "games", edge.chores.run(|| spreadsheet::games(rows)).await?)
 }
 
 fn csv(code: TournamentCode, what: &str, file: Vec<u8>) -> Answer {
@@ -89,7 +89,8 @@ async fn every_page<T>(
     let (mut rows, mut page) = (Vec::new(), 1);
     loop {
         let frame = ask(edge, code, Request::Page { page, round: None }).await?;
-        let read: TournamentPage = serde_json::from_str(&frame).map_err(|_| unavailable())?;
+        let read = edge.chores.run(move || serde_json::from_str(&frame)).await?;
+        let read: TournamentPage = read.map_err(|_| unavailable())?;
         let (next, list) = (read.next, list_of(read));
         let next = next.filter(|_| !list.is_empty());
         rows.extend(list);

@@ -46,7 +46,7 @@ impl Session<'_> {
             self.edge.allowances.take(Allowance::Changes, self.address, clock::now())?;
             self.note_visit(person).await;
         }
-        let stored = self.edge.storage.read(|store| store.devices(person.id)).await?;
+        let stored = self.read(|store| store.devices(person.id)).await?;
         let show = |StoredDevice { id, label, seen }| protocol::Device {
             id: id.to_string(),
             label,
@@ -65,7 +65,7 @@ impl Session<'_> {
     ) -> Result<Devices, Refusal> {
         let not_yours = || not_allowed("None of your devices has that id.");
         let device = parse_id(device).map_err(|_| not_yours())?;
-        let holder = self.edge.storage.read(|store| store.player(device)).await?;
+        let holder = self.read(|store| store.player(device)).await?;
         let holder = holder.filter(|holder| holder.id == person.id).ok_or_else(not_yours)?;
         if !holder.token.signed_out {
             self.order(person, Measure::SignOut { device }, Allowance::Changes).await?;

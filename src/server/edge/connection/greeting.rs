@@ -10,8 +10,7 @@ use crate::protocol::{
 use crate::referee::PlayerId;
 use crate::server::actors::lobby::{self, Visitor};
 use crate::server::club::Credentials;
-use crate::server::common::{Features, clock};
-use crate::server::edge::Edge;
+use crate::server::common::{Features, Work, clock};
 use crate::server::transport::{Name, ReplyTo, encode};
 use std::sync::Arc;
 
@@ -45,8 +44,7 @@ impl Session<'_> {
         };
         self.features = Features::named(hello.features.iter().flatten());
         let cookie = self.cookie.as_ref().map(|cookie| cookie.token.clone());
-        let arrival =
-            identity::recognise(edge, self.address, &mut self.socket, &hello, cookie).await;
+        let arrival = identity::recognise(self, &hello, cookie).await;
         let Arrival { person, token, stored, renamed } =
             arrival.inspect_err(|_| self.socket.identify(None))?;
         let label = hello.device.as_deref().and_then(|label| clean_name(label).ok().map(Box::from));
@@ -62,9 +60,13 @@ impl Session<'_> {
         let games = stored.iter().flat_map(|stored| &stored.games);
         let wanted = games.filter(|(_, game)| !self.is_asked_by_blocked(person.id, game));
         let mut entries = Vec::new();
+        let wanted: Vec<_> = wanted.map(|&(room, _)| room).collect();
+        if !wanted.is_empty() {
+            self.pace.wait_for(Work::replays(wanted.len())).await;
+        }
         // One at a time, so that a player with many games takes only their turn at the store.
-        for room in wanted.map(|&(room, _)| room).collect::<Vec<_>>() {
-            entries.extend(entry(edge, room, person.id).await?);
+        for room in wanted {
+            entries.extend(entry(self, room, person.id).await?);
         }
         let readable = |entry: &OwnRoom| {
             self.features.can_read_game(entry.variant, entry.clock, entry.start.as_ref())
@@ -103,15 +105,14 @@ impl Session<'_> {
     }
 }
 
-/// Reads the game from the store, since loading its room would cost far more.
-async fn entry(edge: &Edge, room: RoomCode, player: PlayerId) -> Result<Option<OwnRoom>, Refusal> {
-    let loaded = match edge.games.load(room, edge.uptime.service(clock::now())).await {
-        // A game that is damaged or newer must not shut its player out.
-        Err(error) if error.is_lasting() => None,
-        loaded => loaded?,
-    };
+async fn entry(
+    session: &Session<'_>,
+    room: RoomCode,
+    player: PlayerId,
+) -> Result<Option<OwnRoom>, Refusal> {
+    let loaded = session.replay(room).await?;
     let now = clock::now();
-    Ok(loaded.and_then(|(referee, _)| {
+    Ok(loaded.and_then(|referee| {
         let seat = referee.participant_seat(player)?;
         let has_offer = referee.awaited() == Some(seat)
             && now.since(referee.rematch_offered()) < REMATCH_LISTED_MS;

@@ -1,14 +1,15 @@
 //! Who is who: the player of a token, a code or a cookie, and a new name.
 
+use super::session::Session;
 use crate::protocol::{ErrorCode, Hello, Refusal, TextError, clean_name};
 use crate::referee::{Person, PlayerId};
 use crate::server::actors::lobby;
 use crate::server::common::{
-    Address, Allowance, banned, clock, guest_name, not_allowed, unavailable,
+    Address, Allowance, Guess, banned, clock, guest_name, not_allowed, unavailable,
 };
 use crate::server::edge::token::{Code, Token, check_in_force};
 use crate::server::edge::{Edge, bad_message};
-use crate::server::transport::{Notice, Socket};
+use crate::server::transport::Notice;
 use crate::store::{ERASED_NAME, Redemption, StoreError, StoredPlayer, Write};
 
 /// Whoever has said `hello`.
@@ -22,12 +23,11 @@ pub struct Arrival {
 
 /// The socket gets the player's notices from before they are read, so that no change falls between.
 pub async fn recognise(
-    edge: &Edge,
-    address: Address,
-    socket: &mut Socket<'_>,
+    session: &mut Session<'_>,
     hello: &Hello,
     cookie: Option<Token>,
 ) -> Result<Arrival, Refusal> {
+    let (edge, address) = (session.edge, session.address);
     // Clients send a saved name at every visit, and the first release took these.
     let was_saved = |name: &&str| {
         let cleaned = clean_name(name);
@@ -39,11 +39,9 @@ pub async fn recognise(
     let cookie = cookie.filter(|_| hello.fresh != Some(true));
     let known = match (&hello.token, &hello.code, cookie) {
         (Some(_), Some(_), _) => return Err(bad_message("send a `token` or a `code`, not both")),
-        (Some(token), ..) => Some(look_up(edge, socket, token.parse()?).await?),
-        (_, Some(code), _) => {
-            Some(look_up(edge, socket, redeem(edge, address, code).await?).await?)
-        }
-        (.., Some(token)) => match look_up(edge, socket, token).await {
+        (Some(token), ..) => Some(look_up(session, token.parse()?).await?),
+        (_, Some(code), _) => Some(look_up(session, redeem(edge, address, code).await?).await?),
+        (.., Some(token)) => match look_up(session, token).await {
             // A script cannot clear the cookie.
             Err(refusal) if refusal.code == ErrorCode::BadToken => None,
             found => Some(found?),
@@ -52,7 +50,7 @@ pub async fn recognise(
     };
     let (token, stored) = known.unwrap_or_else(|| (Token::random(), None));
     let id = stored.as_ref().map_or_else(|| token.player(), |stored| stored.id);
-    socket.identify(Some(id));
+    session.socket.identify(Some(id));
     let (name, renamed) = match (asked, &stored) {
         (_, Some(stored)) if stored.sanctions.banned => return Err(banned()),
         // A rename that is refused must not shut the player out. The next `hello` tries again.
@@ -68,14 +66,13 @@ pub async fn recognise(
 }
 
 async fn look_up(
-    edge: &Edge,
-    socket: &mut Socket<'_>,
+    session: &mut Session<'_>,
     token: Token,
 ) -> Result<(Token, Option<StoredPlayer>), Refusal> {
     let mut id = token.player();
     loop {
-        socket.identify(Some(id));
-        match edge.storage.read(|store| store.player(token.player())).await? {
+        session.socket.identify(Some(id));
+        match session.read(|store| store.player(token.player())).await? {
             // A second token stands for another id.
             Some(stored) if stored.id != id => id = stored.id,
             stored => return stored.iter().try_for_each(check_in_force).map(|()| (token, stored)),
@@ -84,15 +81,18 @@ async fn look_up(
 }
 
 /// The player with this id, who is stored or online, and what is stored of them.
-pub async fn find(edge: &Edge, id: &str) -> Result<(Person, Option<StoredPlayer>), Refusal> {
+pub async fn find(
+    session: &Session<'_>,
+    id: &str,
+) -> Result<(Person, Option<StoredPlayer>), Refusal> {
     let id = parse_id(id)?;
-    if let Some(stored) = edge.storage.read(|store| store.player(id)).await? {
+    if let Some(stored) = session.read(|store| store.player(id)).await? {
         if stored.sanctions.erased {
             return Err(no_such_player());
         }
         return Ok((Person { id: stored.id, name: stored.name.clone(), bot: false }, Some(stored)));
     }
-    let online = lobby::locate(&edge.lobby, id).await?.person.ok_or_else(no_such_player)?;
+    let online = lobby::locate(&session.edge.lobby, id).await?.person.ok_or_else(no_such_player)?;
     Ok(((*online).clone(), None))
 }
 
@@ -130,14 +130,15 @@ async fn redeem(edge: &Edge, address: Address, code: &str) -> Result<Token, Refu
     let (hash, now, token) = (code.parse::<Code>()?.hash(), clock::now(), Token::random());
     // A recovery code can be used again and again, and each use adds a device.
     edge.allowances.check(Allowance::Changes, address, now)?;
-    edge.allowances.take(Allowance::Guesses, address, now)?;
+    edge.allowances.take(Allowance::Guesses(Guess::Code), address, now)?;
     match edge.storage.write(Write::Redeem(Redemption { hash, alias: token.player(), now })).await {
         Ok(_) => {
-            edge.allowances.refund(Allowance::Guesses, address);
+            edge.allowances.refund(Allowance::Guesses(Guess::Code), address);
             edge.allowances.charge(Allowance::Changes, address, now);
             Ok(token)
         }
         Err(StoreError::Conflict) => {
+            edge.allowances.missed(Guess::Code, address);
             let message =
                 "That code is mistyped, used, replaced or expired. Check it, or ask for a new one.";
             Err(Refusal::new(ErrorCode::BadCode, message))

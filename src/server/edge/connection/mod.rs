@@ -8,6 +8,7 @@ mod identity;
 mod new_game;
 mod parse;
 mod preferences;
+mod ration;
 mod reports;
 mod requests;
 mod session;
@@ -15,7 +16,8 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod tournaments;
+mod turns;
 mod websocket;
 
 pub use task::run;
-pub use websocket::{Stream, open};
+pub use websocket::{Stream, Wire, open};

@@ -54,7 +54,7 @@ impl Session<'_> {
         let (edge, (setup, start)) = (self.edge, self.setup(&create)?);
         let keyed = create.key.as_deref().map(|key| self.room_salt.code(key));
         let opponent = match &create.opponent {
-            Some(id) => Some(identity::find(edge, id).await?),
+            Some(id) => Some(identity::find(self, id).await?),
             None => None,
         };
         let made_already = match (keyed, &opponent) {
@@ -114,13 +114,11 @@ impl Session<'_> {
         room: RoomCode,
     ) -> Result<(), Refusal> {
         self.check_new_game(person).await?;
-        let game = self.edge.storage.read(|store| store.game(room)).await?;
+        let game = self.read(|store| store.game(room)).await?;
         let players =
             game.into_iter().flat_map(|game| [game.summary.players.x, game.summary.players.o]);
         for other in players.flatten().filter(|&player| player != person.id) {
-            check_not_expelled(
-                self.edge.storage.read(|store| store.player(other)).await?.as_ref(),
-            )?;
+            check_not_expelled(self.read(|store| store.player(other)).await?.as_ref())?;
         }
         Ok(())
     }
@@ -131,7 +129,7 @@ impl Session<'_> {
         person: &Person,
     ) -> Result<Option<StoredPlayer>, Refusal> {
         let limit = self.edge.limits.games_per_player;
-        let stored = self.edge.storage.read(|store| store.player(person.id)).await?;
+        let stored = self.read(|store| store.player(person.id)).await?;
         let is_own = |game: &Summary| game.phase != Phase::Over && game.awaits != Some(person.id);
         if count(stored.as_ref(), is_own) >= limit {
             return Err(too_many(format!(
@@ -187,7 +185,7 @@ impl Session<'_> {
     /// True also while it is being stored.
     async fn exists(&self, room: RoomCode) -> Result<bool, Refusal> {
         Ok(self.edge.rooms.contains(Name::Room(room))
-            || self.edge.storage.read(|store| store.game(room)).await?.is_some())
+            || self.read(|store| store.game(room)).await?.is_some())
     }
 
     /// A challenge on these terms that still waits, and that this socket has not seen made.
@@ -198,19 +196,18 @@ impl Session<'_> {
         terms: (Setup, Option<&Position>),
         side: Option<Side>,
     ) -> Result<Option<RoomCode>, Refusal> {
-        let Self { edge, rooms, .. } = self;
-        let games = edge.storage.read(|store| store.player(me)).await?.map(|stored| stored.games);
+        let games = self.read(|store| store.player(me)).await?.map(|stored| stored.games);
         let has_side = |game: &Summary| match side.unwrap_or_default() {
             Side::X => game.players[Mark::X] == Some(me),
             Side::O => game.players[Mark::O] == Some(me),
             Side::Random => true,
         };
         for (room, game) in games.unwrap_or_default() {
-            if challenges(&game, opponent) && has_side(&game) && !rooms.contains(&room) {
-                let loaded = edge.games.load(room, edge.uptime.service(clock::now())).await?;
-                if loaded.is_some_and(|(referee, _)| {
-                    (referee.setup(), referee.engine().start()) == terms
-                }) {
+            if challenges(&game, opponent) && has_side(&game) && !self.rooms.contains(&room) {
+                let loaded = self.replay(room).await?;
+                if loaded
+                    .is_some_and(|referee| (referee.setup(), referee.engine().start()) == terms)
+                {
                     return Ok(Some(room));
                 }
             }
@@ -246,7 +243,7 @@ impl Session<'_> {
                 "At most {limit} of your challenges may wait for one player."
             )));
         }
-        let blocked = self.edge.storage.read(|store| store.blocked(opponent)).await?;
+        let blocked = self.read(|store| store.blocked(opponent)).await?;
         let is_received = |game: &Summary| {
             challenges(game, opponent) && !blocked.iter().any(|&(id, _)| has_player(game, id))
         };

@@ -16,7 +16,7 @@ const SCREENED: [&str; 3] = [r#"{"type":"chat""#, r#"{"type":"room""#, r#"{"type
 
 impl Session<'_> {
     pub(super) async fn block(&self, person: &Person, whom: &str) -> Result<(), Refusal> {
-        let (whom, _) = identity::find(self.edge, whom).await?;
+        let (whom, _) = identity::find(self, whom).await?;
         if whom.id == person.id {
             return Err(not_allowed("You cannot block yourself."));
         }
@@ -33,7 +33,7 @@ impl Session<'_> {
         // One who was erased can no longer be found, but may still be in the list.
         let whom = match identity::parse_id(whom)? {
             id if self.blocked.contains(&id) => id,
-            _ => identity::find(self.edge, whom).await?.0.id,
+            _ => identity::find(self, whom).await?.0.id,
         };
         self.announce(person, self.change(Write::Unblock(person.id, whom)).await?).await
     }
@@ -52,7 +52,7 @@ impl Session<'_> {
     pub(super) async fn subscribe(&self, person: &Person, to: &Subscribe) -> Result<(), Refusal> {
         let subscription =
             Subscription { device: Some(self.device.id), ..self.edge.pusher.check(to).await? };
-        let known = self.edge.storage.read(|store| store.subscriptions(person.id)).await?;
+        let known = self.read(|store| store.subscriptions(person.id)).await?;
         if !known.contains(&subscription) {
             let write = Write::Subscribe(Box::new((person.clone(), subscription, clock::now())));
             self.change(write).await??;
@@ -73,7 +73,7 @@ impl Session<'_> {
         stored: Option<&StoredPlayer>,
     ) -> Result<Preferences, Refusal> {
         let Some(player) = stored else { return Ok(Preferences::default()) };
-        let blocked = self.edge.storage.read(|store| store.blocked(player.id)).await?;
+        let blocked = self.read(|store| store.blocked(player.id)).await?;
         let blocked = blocked.iter().map(|(id, name)| Identity::new(id, name)).collect();
         Ok(Preferences { blocked, hidden: player.hidden })
     }
@@ -138,7 +138,7 @@ impl Session<'_> {
         written: Result<(), StoreError>,
     ) -> Result<(), Refusal> {
         written?;
-        let stored = self.edge.storage.read(|store| store.player(person.id)).await?;
+        let stored = self.read(|store| store.player(person.id)).await?;
         let preferences = self.read_preferences(stored.as_ref()).await?;
         self.edge.network.notify(person.id, Notice::Preferences(preferences));
         Ok(())

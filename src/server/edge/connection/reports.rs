@@ -17,7 +17,7 @@ impl Session<'_> {
         text: Option<String>,
     ) -> Result<(), Refusal> {
         let (edge, made) = (self.edge, clock::now());
-        let (about, _) = identity::find(edge, player).await?;
+        let (about, _) = identity::find(self, player).await?;
         if about.id == by.id {
             return Err(not_allowed("You cannot report yourself."));
         }
@@ -27,7 +27,7 @@ impl Session<'_> {
             (Some(room), Some(text)) => {
                 let text =
                     clean_chat(&text).map_err(|why| bad_message(&format!("a line {why}")))?;
-                let kept = edge.storage.read(|store| store.chat(room)).await?;
+                let kept = self.read(|store| store.chat(room)).await?;
                 let verified = kept.iter().any(|line| line.author == about.id && line.text == text);
                 Some(ReportedLine { room, text, verified })
             }

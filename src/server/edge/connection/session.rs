@@ -10,14 +10,16 @@ use crate::protocol::{
 };
 use crate::referee::{Command, Person, PlayerId, Time};
 use crate::server::actors::{lobby, room};
-use crate::server::common::{Address, Allowance, Features, Spent, clock, not_allowed};
+use crate::server::common::{Address, Allowance, Features, Pace, Spent, Work, clock, not_allowed};
 use crate::server::edge::Edge;
 use crate::server::edge::cookie::Cookie;
 use crate::server::edge::token::RoomSalt;
 use crate::server::transport::{
     Client, Delivery, Frame, Kind, Name, Notice, ReplyTo, Ruling, Socket, Tag, encode,
 };
+use std::pin::Pin;
 use std::sync::Arc;
+use tokio::time::Sleep;
 
 const MAX_IN_FLIGHT: usize = 16;
 
@@ -45,6 +47,10 @@ pub struct Session<'a> {
     pub cookie: Option<Box<Cookie>>,
     pub(super) edge: &'a Edge,
     pub(super) address: Address,
+    pub(super) pace: Pace,
+    /// Until it comes, nothing is read or started.
+    pub(super) turn: Option<Pin<Box<Sleep>>>,
+    pub(super) has_moved: bool,
     pub(super) person: Option<Arc<Person>>,
     pub(super) device: Device,
     pub(super) muted: bool,
@@ -82,6 +88,9 @@ impl<'a> Session<'a> {
             cookie: None,
             edge,
             address,
+            pace: edge.paces.of(address),
+            turn: None,
+            has_moved: false,
             person: None,
             device: Device::UNKNOWN,
             muted: false,
@@ -118,6 +127,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn hold(&mut self, parsed: Parsed, now: Time) {
+        self.book_request(&parsed, now);
         self.held = Some((parsed, now));
     }
 
@@ -130,7 +140,8 @@ impl<'a> Session<'a> {
 
     /// Gives the request that is held, if its turn has come and it needs more than passing on.
     pub(super) fn take_turn(&mut self) -> Option<(ReplyTo, Result<Request, Refusal>, Time)> {
-        let (parsed, stamp) = self.held.as_ref().filter(|_| !self.socket.outbox.has_ruling())?;
+        let may_start = |_: &_| self.turn.is_none() && !self.socket.outbox.has_ruling();
+        let (parsed, stamp) = self.held.as_ref().filter(may_start)?;
         let rate = self.edge.limits.request_rate();
         let is_inside = parsed.tag.room.is_some_and(|room| self.rooms.contains(&room));
         let overlaps = is_inside
@@ -182,14 +193,14 @@ impl<'a> Session<'a> {
             }
             Delivery::Entered(Name::Room(room)) => return self.enter(room).as_ref().map(encode),
             Delivery::Exited(Name::Room(room)) => {
-                self.rooms.retain(|&other| other != room);
+                self.rooms.extract_if(.., |other| *other == room).for_each(|it| self.pace.exit(it));
                 return Some(encode(&Event::Left { room }));
             }
             Delivery::Entered(Name::Tournament(code)) => self.tournaments.push(code),
             Delivery::Exited(Name::Tournament(code)) => self.tournaments.retain(|&it| it != code),
             Delivery::Notice(notice) => return self.take_notice(*notice).as_ref().map(encode),
             Delivery::Ruling(ruling) => self.obey(*ruling),
-            Delivery::Shutdown => self.stopping = true,
+            Delivery::Shutdown => (self.stopping, self.turn) = (true, None),
             Delivery::Entered(_) | Delivery::Exited(_) | Delivery::FellBehind => {}
         }
         None
@@ -203,6 +214,7 @@ impl<'a> Session<'a> {
             }
         }
         for room in self.rooms.drain(..) {
+            self.pace.exit(room);
             self.edge.rooms.evict(Name::Room(room), self.socket.id);
         }
         for code in self.tournaments.drain(..) {
@@ -271,6 +283,7 @@ impl<'a> Session<'a> {
         // A pairing or a rematch can come unasked to a socket that is already full.
         let spare = self.check_room_to_spare();
         self.rooms.push(room);
+        self.pace.enter(room);
         if let Some(ms) = self.round_trip_ms.filter(|&ms| ms > 0) {
             self.edge.rooms.tell(Name::Room(room), self.socket.id, room::Request::RoundTrip(ms));
         }
@@ -291,6 +304,8 @@ impl<'a> Session<'a> {
 
     fn take_notice(&mut self, notice: Notice) -> Option<Event> {
         let person = self.person.as_mut().filter(|_| self.dismissal.is_none())?;
+        // A player with a thousand sockets has a thousand of these for each move.
+        self.pace.book(Work::SIGNAL, None, clock::now());
         match notice {
             Notice::Renamed(name)
                 if name == person.name && std::mem::take(&mut self.renamed_by_hello) =>

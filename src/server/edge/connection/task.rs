@@ -3,11 +3,11 @@
 use super::heartbeat::{Beat, Heartbeat};
 use super::parse;
 use super::session::Session;
-use super::websocket::{End, Reader, Stream, say_goodbye, within_patience, write};
+use super::websocket::{End, Reader, Stream, Wire, say_goodbye, within_patience, write};
 use crate::protocol::Event;
 use crate::referee::Service;
-use crate::server::common::Address;
 use crate::server::common::clock::{self, Alarm};
+use crate::server::common::{Address, Work};
 use crate::server::edge::Edge;
 use crate::server::edge::cookie::Cookie;
 use crate::server::transport::{Delivery, encode};
@@ -18,7 +18,6 @@ use std::pin::pin;
 use std::task::Poll;
 use std::time::Duration;
 use tokio::time::timeout;
-use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{Bytes, Message};
 
@@ -28,13 +27,15 @@ const SOURCES: u8 = 3;
 
 enum Input {
     Message(Result<Message, End>),
+    PartOfMessage,
+    Turn,
     Delivery(Option<Delivery>),
     Alarm,
 }
 
 pub async fn run(
     edge: &Edge,
-    socket: &mut WebSocketStream<impl Stream>,
+    socket: &mut Wire<impl Stream>,
     address: Address,
     cookie: Option<Box<Cookie>>,
 ) {
@@ -58,7 +59,7 @@ pub async fn run(
 /// Returns `Ok` once the server is stopping and every request that was read has its answer.
 async fn talk(
     edge: &Edge,
-    socket: &mut WebSocketStream<impl Stream>,
+    socket: &mut Wire<impl Stream>,
     session: &mut Session<'_>,
 ) -> Result<(), End> {
     let mut heartbeat = Heartbeat::new(&edge.limits, clock::now());
@@ -70,9 +71,10 @@ async fn talk(
             for _ in 0..SOURCES {
                 source = (source + 1) % SOURCES;
                 let input = match source {
-                    0 if session.wants_request() => {
-                        reader.poll(socket, context).map(Input::Message)
-                    }
+                    0 if session.awaits_turn() => session.poll_turn(context).map(|()| Input::Turn),
+                    0 if session.wants_request() => reader
+                        .poll(socket, context)
+                        .map(|message| message.map_or(Input::PartOfMessage, Input::Message)),
                     1 => session.socket.poll_next(context).map(Input::Delivery),
                     2 => alarm.poll(context).map(|()| Input::Alarm),
                     _ => Poll::Pending,
@@ -85,11 +87,19 @@ async fn talk(
         });
         match input.await {
             Input::Delivery(first) => {
+                if let Some(turn) = session.turn_to_write(first.as_ref()) {
+                    turn.await;
+                }
                 within_patience(patience, pin!(write(socket, session, first))).await?
             }
+            Input::PartOfMessage => session.book(Work::KIB_READ, None, clock::now()),
+            Input::Turn => {}
             Input::Message(message) => {
                 let now = clock::now();
                 heartbeat.heard(now);
+                if let Ok(Message::Ping(_) | Message::Pong(_)) = message {
+                    session.book(Work::SIGNAL, None, now);
+                }
                 match message? {
                     Message::Text(text) => session.hold(parse::text(&text), now),
                     Message::Binary(_) => session.hold(parse::binary(), now),

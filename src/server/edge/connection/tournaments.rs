@@ -65,6 +65,6 @@ impl Session<'_> {
     /// True also while it is being stored.
     async fn tournament_exists(&self, code: TournamentCode) -> Result<bool, Refusal> {
         Ok(self.edge.tournaments.contains(Name::Tournament(code))
-            || self.edge.storage.read(|store| store.tournament(code)).await?.is_some())
+            || self.read(|store| store.tournament(code)).await?.is_some())
     }
 }

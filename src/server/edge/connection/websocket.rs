@@ -4,6 +4,7 @@
 //! rarely in the processor's cache. Every write ends on a whole frame, or ends the socket, so the two
 //! ways never interleave.
 
+use super::ration::Rationed;
 use super::session::Session;
 use crate::server::transport::Delivery;
 use futures::{SinkExt, StreamExt};
@@ -29,6 +30,14 @@ const BYTES_AT_ONCE: usize = 16 << 10;
 
 const USUAL_BYTES: usize = 512;
 
+/// A longer message takes a turn for each this much of it.
+const BYTES_IN_A_TURN: usize = 1 << 10;
+
+/// What is read and dropped while a socket closes.
+const LAST_BYTES: usize = 1 << 20;
+
+pub type Wire<S> = WebSocketStream<Rationed<S>>;
+
 /// What HTTP and WebSockets are spoken over. It may buffer, as TLS does.
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {
     /// False only if a read is sure to wait, and the task will be woken when it would not.
@@ -49,20 +58,38 @@ impl Stream for TlsStream<TcpStream> {}
 #[derive(Default)]
 pub struct Reader {
     drained: bool,
+    /// Whole, and to be given after one more turn, so that many cannot be parsed at one moment.
+    long: Option<Box<Message>>,
 }
 
 impl Reader {
+    /// `None` if the message goes on, and the rest of it needs a turn.
     pub fn poll(
         &mut self,
-        socket: &mut WebSocketStream<impl Stream>,
+        socket: &mut Wire<impl Stream>,
         context: &mut Context,
-    ) -> Poll<Result<Message, End>> {
+    ) -> Poll<Option<Result<Message, End>>> {
+        if let Some(long) = self.long.take() {
+            return Poll::Ready(Some(Ok(*long)));
+        }
         if self.drained && !socket.get_ref().may_be_readable(context) {
             return Poll::Pending;
         }
         let message = socket.poll_next_unpin(context);
-        self.drained = message.is_pending();
-        message.map(|message| Ok(message.ok_or(End::Broken)??))
+        self.drained = message.is_pending() && socket.get_ref().left > 0;
+        if self.drained {
+            return Poll::Pending;
+        }
+        socket.get_mut().left = BYTES_IN_A_TURN;
+        Poll::Ready(match message {
+            Poll::Pending => None,
+            Poll::Ready(Some(Ok(message))) if message.len() > BYTES_IN_A_TURN => {
+                self.long = Some(Box::new(message));
+                None
+            }
+            Poll::Ready(Some(message)) => Some(message.map_err(End::from)),
+            Poll::Ready(None) => Some(Err(End::Broken)),
+        })
     }
 }
 
@@ -87,18 +114,19 @@ impl From<Error> for End {
 }
 
 /// For a socket that has just been upgraded. `early` is what came after the HTTP headers.
-pub async fn open<S: Stream>(stream: S, early: &[u8]) -> WebSocketStream<S> {
+pub async fn open<S: Stream>(stream: S, early: &[u8]) -> Wire<S> {
     // The defaults are a buffer of 128 KiB, and messages of 64 MiB.
     let config = WebSocketConfig::default()
         .read_buffer_size(512)
         .max_message_size(Some(MAX_REQUEST_BYTES))
         .max_frame_size(Some(MAX_REQUEST_BYTES));
+    let stream = Rationed::new(stream, BYTES_IN_A_TURN);
     WebSocketStream::from_partially_read(stream, early.to_vec(), Role::Server, Some(config)).await
 }
 
 /// Sends what is waiting, with one system call.
 pub async fn write(
-    socket: &mut WebSocketStream<impl Stream>,
+    socket: &mut Wire<impl Stream>,
     session: &mut Session<'_>,
     mut next: Option<Delivery>,
 ) -> Result<(), End> {
@@ -136,7 +164,7 @@ pub async fn within_patience(
         .map_err(Into::into)
 }
 
-pub async fn say_goodbye(socket: &mut WebSocketStream<impl Stream>, end: End) -> Result<(), Error> {
+pub async fn say_goodbye(socket: &mut Wire<impl Stream>, end: End) -> Result<(), Error> {
     match end {
         End::Close(code, reason) => {
             socket.close(Some(CloseFrame { code, reason: reason.into() })).await?;
@@ -146,6 +174,7 @@ pub async fn say_goodbye(socket: &mut WebSocketStream<impl Stream>, end: End) ->
     }
     // Closing with input unread sends a reset, which could overtake the close frame.
     socket.get_mut().shutdown().await?;
+    socket.get_mut().left = LAST_BYTES;
     copy(socket.get_mut(), &mut sink()).await?;
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The start of a connection to the HTTPS port.
 
+use crate::server::common::{Pace, Work};
 use std::io;
 use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
@@ -15,11 +16,17 @@ pub enum Opened {
 }
 
 /// The caller sets the deadline.
-pub async fn handshake(acceptor: &TlsAcceptor, stream: TcpStream) -> io::Result<Opened> {
+pub async fn handshake(
+    acceptor: &TlsAcceptor,
+    stream: TcpStream,
+    pace: &Pace,
+) -> io::Result<Opened> {
     let mut first = [0];
     stream.peek(&mut first).await?;
     if first != [HANDSHAKE_RECORD] {
+        pace.wait_for(Work::CONNECTION).await;
         return Ok(Opened::Plain(stream));
     }
+    pace.wait_for(Work::HANDSHAKE).await;
     Ok(Opened::Tls(Box::new(acceptor.accept(stream).await?)))
 }

@@ -1,11 +1,13 @@
 //! Accepting sockets, and speaking HTTP or HTTPS on them.
 
+mod download;
 mod handshake;
 mod redirect;
 
 use super::connection::Stream;
 use super::gate::{Admission, Full};
 use super::{Edge, http};
+use crate::server::common::{Pace, Work};
 use axum::Router;
 use axum::response::IntoResponse;
 use futures::FutureExt;
@@ -22,7 +24,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpSocket, TcpStream, lookup_host};
 use tokio::sync::Semaphore;
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, yield_now};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
@@ -116,24 +118,32 @@ async fn accept(
         };
         failing = false;
         while tasks.try_join_next().is_some() {}
+        // A proxy's clients are paced once their requests say who they are.
+        let is_proxy = edge.gate.trusts(address.ip());
+        let pace = if is_proxy { Pace::default() } else { edge.paces.of(address.ip().into()) };
         match edge.gate.admit(address.ip()) {
             Ok(admission) => {
                 _ = stream.set_nodelay(true);
                 let edge = Arc::clone(edge);
                 match protocol.clone() {
-                    Protocol::Http(router) => {
-                        tasks.spawn(speak_http(edge, stream, admission, router))
-                    }
-                    Protocol::Https { acceptor, router, redirect } => tasks
-                        .spawn(speak_https(edge, stream, admission, acceptor, router, redirect)),
+                    Protocol::Http(router) => tasks.spawn(async move {
+                        pace.wait_for(Work::CONNECTION).await;
+                        speak_http(edge, stream, admission, router).await;
+                    }),
+                    Protocol::Https { acceptor, router, redirect } => tasks.spawn(speak_https(
+                        edge, stream, admission, pace, acceptor, router, redirect,
+                    )),
                 };
             }
             Err(full) => {
                 edge.metrics.sockets_refused.inc();
                 if let Ok(permit) = Arc::clone(refusals).try_acquire_owned() {
-                    let refusal = timeout(REFUSE_WITHIN, refuse(stream, protocol.clone(), full));
+                    let refusal =
+                        timeout(REFUSE_WITHIN, refuse(stream, protocol.clone(), full, pace));
                     tasks.spawn(refusal.map(|_| drop(permit)));
                 }
+                // Nothing paces these, so moves get a turn after each.
+                yield_now().await;
             }
         }
     }
@@ -143,12 +153,13 @@ async fn speak_https(
     edge: Arc<Edge>,
     stream: TcpStream,
     admission: Admission,
+    pace: Pace,
     acceptor: TlsAcceptor,
     router: Router,
     redirect: Router,
 ) {
     let patience = Duration::from_millis(edge.limits.hello_ms);
-    match timeout(patience, handshake(&acceptor, stream))
+    match timeout(patience, handshake(&acceptor, stream, &pace))
         .await
         .unwrap_or_else(|late| Err(late.into()))
     {
@@ -169,7 +180,15 @@ pub(super) async fn speak_http(
         edge.gate.notice_proxy(admission.peer.ip, request.headers());
         admission.set_idle(false);
         request.extensions_mut().insert(admission.peer.clone());
-        router.clone().call(request).inspect(|_| admission.set_idle(true))
+        let pace = edge.paces.of(edge.gate.client(admission.peer.ip, request.headers()).into());
+        let mut router = router.clone();
+        // Boxed, so that an idle connection has no room set aside for it.
+        Box::pin(async move {
+            pace.wait_for(Work::HTTP).await;
+            let response = router.call(request).await;
+            admission.set_idle(true);
+            response.map(|response| download::paced(response, pace))
+        })
     });
     let mut connection = pin!(
         http1::Builder::new()
@@ -192,10 +211,13 @@ pub(super) async fn speak_http(
     }
 }
 
-async fn refuse(stream: TcpStream, protocol: Protocol, full: Full) {
+async fn refuse(stream: TcpStream, protocol: Protocol, full: Full, pace: Pace) {
     let opened = match protocol {
-        Protocol::Http(_) => Ok(Opened::Plain(stream)),
-        Protocol::Https { acceptor, .. } => handshake(&acceptor, stream).await,
+        Protocol::Http(_) => {
+            pace.wait_for(Work::CONNECTION).await;
+            Ok(Opened::Plain(stream))
+        }
+        Protocol::Https { acceptor, .. } => handshake(&acceptor, stream, &pace).await,
     };
     match opened {
         Ok(Opened::Tls(stream)) => say_why(*stream, full).await,
