@@ -3,6 +3,7 @@
 
 mod chaos;
 mod fleet;
+mod guesses;
 mod postgres;
 mod services;
 #[allow(dead_code, unused_imports, reason = "shared with the tests of a lone server")]

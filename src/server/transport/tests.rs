@@ -14,13 +14,14 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 
 /// Each line is a kind, a space and a message. Additions go in a new file beside this one.
-const FIXTURES: [&str; 6] = [
+const FIXTURES: [&str; 7] = [
     include_str!("../../../tests/data/cluster-v2.txt"),
     include_str!("../../../tests/data/cluster-v2-friends.txt"),
     include_str!("../../../tests/data/cluster-v2-tournaments.txt"),
     include_str!("../../../tests/data/cluster-v2-orders.txt"),
     include_str!("../../../tests/data/cluster-v2-swap2.txt"),
     include_str!("../../../tests/data/cluster-v2-crowd.txt"),
+    include_str!("../../../tests/data/cluster-v2-guesses.txt"),
 ];
 
 /// Every line of the kind reads back as it was, and every variant of `T` has a line.

@@ -48,6 +48,9 @@ impl Parts {
         let games =
             Games { storage: storage.clone(), policy: limits.policy(), in_doubt: Arc::default() };
         let mut tasks = JoinSet::new();
+        if let Some(cluster) = cluster.clone() {
+            tasks.spawn(cluster.share_guesses(&allowances));
+        }
         let (network, referrals) = Network::new(cluster, uptime.clone(), metrics.clone());
         let (threads, effort) = (options.computer_threads, options.review_effort);
         let (pool, scheduler) =

@@ -46,6 +46,7 @@ pub async fn run(
                 Packet::Echo => post.last_echo.store(clock::now().0, Relaxed),
                 Packet::Nudge => post.nudged.notify_one(),
                 Packet::Notice(player, notice) => sockets.notify(player, &notice),
+                Packet::Missed(guess, address) => cluster.count_miss(guess, address),
                 packet => cluster.streams.lock().receive(from, packet),
             }
         }

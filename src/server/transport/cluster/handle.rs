@@ -4,14 +4,15 @@ use super::claims::Claims;
 use super::packet::{Down, Packet, Payload};
 use super::streams::Streams;
 use crate::referee::{PlayerId, Time};
-use crate::server::common::clock;
+use crate::server::common::{Address, Allowance, Allowances, Guess, clock};
 use crate::server::transport::message::{Name, Notice};
 use crate::store::{Claim, Lease, Leases, Node, Owned, Roster};
 use parking_lot::{Mutex, RwLock};
 use serde::Serialize;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use tokio::sync::Notify;
+use tokio::sync::broadcast::error::RecvError;
 
 pub struct Cluster {
     pub node: Node,
@@ -21,6 +22,7 @@ pub struct Cluster {
     pub(super) streams: Mutex<Streams>,
     pub(super) has_mail: Notify,
     pub(super) last_number: AtomicU64,
+    pub(super) allowances: OnceLock<Arc<Allowances>>,
 }
 
 /// What the store last said.
@@ -81,6 +83,34 @@ impl Cluster {
     pub fn notify(&self, player: PlayerId, notice: &Notice) {
         let others = self.others();
         self.with_streams(|it| it.send_to_all(others, || Packet::Notice(player, notice.clone())));
+    }
+
+    /// From now on, a wrong guess on any server counts on all. The future must be run.
+    pub fn share_guesses(
+        self: Arc<Self>,
+        allowances: &Arc<Allowances>,
+    ) -> impl Future<Output = ()> + use<> {
+        let mut misses = self.allowances.get_or_init(|| allowances.clone()).misses.subscribe();
+        async move {
+            loop {
+                match misses.recv().await {
+                    Ok((guess, address)) => {
+                        let others = self.others();
+                        self.with_streams(|it| {
+                            it.send_to_all(others, || Packet::Missed(guess, address))
+                        });
+                    }
+                    Err(RecvError::Lagged(_)) => {}
+                    Err(RecvError::Closed) => return,
+                }
+            }
+        }
+    }
+
+    pub(super) fn count_miss(&self, guess: Guess, address: Address) {
+        if let Some(allowances) = self.allowances.get() {
+            allowances.charge(Allowance::Guesses(guess), address, clock::now());
+        }
     }
 
     pub(super) fn others(&self) -> Vec<Node> {

@@ -63,10 +63,10 @@ impl Joining {
             sleep(VERSION_WITHIN).await;
             leases.join(TERM).await?;
         }
-        let claims = Claims::start(Arc::clone(&leases));
+        let (claims, allowances) = (Claims::start(Arc::clone(&leases)), Default::default());
         let cluster =
-            Arc::new(Cluster { node, leases, claims, view, streams, has_mail, last_number });
-        Ok(Self { cluster, post, incoming })
+            Cluster { node, leases, claims, view, streams, has_mail, last_number, allowances };
+        Ok(Self { cluster: Arc::new(cluster), post, incoming })
     }
 
     /// Returns once this server can run actors. Awaiting the result leaves the cluster.

@@ -3,6 +3,7 @@
 //! Within a version these types, and all that they carry, only gain variants and optional fields.
 
 use crate::referee::PlayerId;
+use crate::server::common::{Address, Guess};
 use crate::server::transport::message::{Name, Notice, Output, ReplyTo, SocketId};
 use crate::store::Node;
 use serde::de::DeserializeOwned;
@@ -36,6 +37,8 @@ pub enum Packet {
     Echo,
     /// Read the roster now.
     Nudge,
+    /// The address has guessed wrong on the sender.
+    Missed(Guess, Address),
 }
 
 /// JSON that is left unread until it reaches its actor. One that a newer server wrote therefore
