@@ -1,8 +1,10 @@
 //! `ninefold-load`: puts a server under load, checks every event, and measures it.
 
 mod audit;
+mod bystand;
 mod dial;
 mod fault;
+mod hog;
 mod http;
 mod look_up;
 mod meter;
@@ -50,6 +52,8 @@ async fn run(plan: &'static Plan) -> Result<Report, Fault> {
         Some(Mode::LookUp { what, ref keys, at_once }) => {
             look_up::run(plan, what, keys, at_once).await
         }
+        Some(Mode::Bystand) => bystand::run(plan).await,
+        Some(Mode::Hog { greed }) => hog::run(plan, greed).await,
         Some(Mode::Return) => restart::run(plan).await,
         Some(Mode::Tournament(ref terms)) => tournament::run(plan, terms).await,
     }

@@ -101,7 +101,11 @@ impl Peer {
     }
 
     pub async fn send(&mut self, request: &Request) -> Result<(), Fault> {
-        Ok(self.socket.send(Message::text(request.to_json(None))).await?)
+        self.send_frame(Message::text(request.to_json(None))).await
+    }
+
+    pub async fn send_frame(&mut self, frame: Message) -> Result<(), Fault> {
+        Ok(self.socket.send(frame).await?)
     }
 
     /// The next event, unread. Nothing is lost if this is cancelled.

@@ -2,6 +2,7 @@
 
 use crate::audit::Format;
 use crate::fault::Fault;
+use crate::hog;
 use crate::usage::Usage;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
@@ -9,7 +10,7 @@ use ninefold::engine::Variant;
 use ninefold::protocol::parse_variant;
 use std::path::PathBuf;
 use std::time::Duration;
-use url::Url;
+use url::{Host, Url};
 
 /// A socket answers pings only when it is read, and the server drops one that is silent for 45 s.
 const SLOWEST_PACE: Duration = Duration::from_secs(20);
@@ -87,6 +88,36 @@ pub enum Mode {
     Return,
     /// Play a whole tournament, and recompute its standings
     Tournament(Terms),
+    /// Take all that the default limits allow, from 127.0.0.2; only for a server on the loopback
+    Hog { greed: Greed },
+    /// Time ordinary games and the computer's replies, as beside a hog
+    Bystand,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Greed {
+    /// QR codes, on 200 connections
+    Qr,
+    /// The page, its script, and the routes that need no store
+    Pages,
+    /// Games, a player's page, exports and reviews
+    LookUps,
+    /// Sockets that say hello and go
+    Churn,
+    /// Lists, unknown rooms and long nonsense, on 1,000 sockets
+    Requests,
+    /// 250 games, flat out
+    Moves,
+    /// One game flat out, with 998 spectators
+    Spectators,
+    /// 115 games against level 8
+    Computer,
+    /// One game against level 8, in which each search takes its whole second
+    LongSearch,
+    /// 900 sockets that follow a full lobby, which keeps changing
+    Followers,
+    /// Every other kind but the spectators, the long search and the followers, at once
+    All,
 }
 
 #[derive(Args)]
@@ -144,14 +175,24 @@ pub enum Stored {
 impl Plan {
     /// Exits if the command line is wrong.
     pub fn read() -> Self {
-        let plan = Self::parse();
+        let mut plan = Self::parse();
+        let is_local = matches!(plan.server.host(), Some(Host::Ipv4(ip)) if ip.is_loopback());
         let (kind, why) = match plan.mode {
             Some(Mode::Tournament(ref terms)) => match terms.conflict(&plan) {
                 Some(why) => (ErrorKind::ArgumentConflict, why),
                 None => return plan,
             },
+            Some(Mode::Bystand) if plan.spectators == 0 => return plan,
             Some(_) if plan.spectators > 0 || plan.pace.is_some() => {
                 (ErrorKind::ArgumentConflict, "--spectators and --pace do not go with this mode")
+            }
+            Some(Mode::Hog { .. }) if !is_local => {
+                (ErrorKind::InvalidValue, "hog is only for a server at 127.0.0.1 or the like")
+            }
+            Some(Mode::Hog { .. }) => {
+                plan.variant = parse_variant(hog::VARIANT).expect("it is a variant");
+                plan.listed = true;
+                return plan;
             }
             Some(Mode::Idle) if plan.pid.is_none() => {
                 (ErrorKind::MissingRequiredArgument, "idle needs --pid, to read the memory")

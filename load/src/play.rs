@@ -9,6 +9,7 @@ use crate::tally::Tally;
 use crate::tasks;
 use crate::usage::Usage;
 use std::ops::Range;
+use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 
 pub async fn run(plan: &'static Plan) -> Result<Report, Fault> {
@@ -19,7 +20,7 @@ pub async fn run(plan: &'static Plan) -> Result<Report, Fault> {
         let games = tables.into_iter().zip(0..).map(|(table, index)| {
             // Paced games are spread evenly, as people's would be.
             let first_due = span.start + plan.pace.unwrap_or_default() * index / plan.games;
-            play(table, plan, first_due..span.end, meter.tally)
+            play(table, plan, plan.pace, first_due..span.end, meter.tally)
         });
         tasks::all(games).await
     };
@@ -60,14 +61,15 @@ pub async fn idle(plan: &Plan) -> Result<Report, Fault> {
 /// Opens every game, and makes its first `moves`.
 pub async fn seat(plan: &Plan, moves: usize) -> Result<Vec<Table>, Fault> {
     eprintln!("opening {} sockets", plan.sockets());
-    tasks::open(plan.games, |_| Table::set(plan, moves)).await
+    tasks::open(plan.games, |_| Table::set(plan, plan.spectators, moves)).await
 }
 
 /// Makes the moves that are due in `span`. A late one does not put off those after it, so a slow
 /// server cannot hide by slowing the driver down.
-async fn play(
+pub async fn play(
     mut table: Table,
     plan: &Plan,
+    pace: Option<Duration>,
     span: Range<Instant>,
     tally: &Tally,
 ) -> Result<Table, Fault> {
@@ -84,14 +86,14 @@ async fn play(
             }
             continue;
         }
-        match plan.pace {
+        match pace {
             Some(_) => sleep_until(due).await,
             None => due = Instant::now(),
         }
         tally.add(table.make_move().await? - due);
-        due += plan.pace.unwrap_or_default();
+        due += pace.unwrap_or_default();
     }
-    if let Some(pace) = plan.pace {
+    if let Some(pace) = pace {
         tally.add_overdue((span.end - due).as_nanos().div_ceil(pace.as_nanos()) as u64);
     }
     Ok(table)

@@ -3,6 +3,7 @@
 use crate::fault::{Fault, check};
 use crate::peer::{Event, Kind, Peer, ask_all, leave_all};
 use crate::plan::Plan;
+use crate::tasks;
 use ninefold::engine::{At, Engine, Mark};
 use ninefold::protocol::{Create, Outcome, Request, RoomCode, Side};
 use rand::seq::IndexedRandom;
@@ -18,11 +19,9 @@ pub struct Table {
 
 impl Table {
     /// Connects everyone, and makes the first `moves`.
-    pub async fn set(plan: &Plan, moves: usize) -> Result<Self, Fault> {
-        let mut peers = Vec::new();
-        for _ in 0..2 + u64::from(plan.spectators) {
-            peers.push(Peer::connect(plan, None).await?);
-        }
+    pub async fn set(plan: &Plan, spectators: u32, moves: usize) -> Result<Self, Fault> {
+        let mut peers = vec![Peer::connect(plan, None).await?, Peer::connect(plan, None).await?];
+        peers.extend(tasks::open(spectators, |_| Peer::connect(plan, None)).await?);
         let room = open(&mut peers, plan).await?;
         let mut table = Self { peers, room, engine: Engine::new(plan.variant) };
         for _ in 0..moves {
@@ -72,6 +71,15 @@ impl Table {
             }
         }
         Ok(arrived)
+    }
+
+    /// X does, and this gives the game's code.
+    pub async fn resign(&mut self) -> Result<RoomCode, Fault> {
+        self.peers[0].send(&Request::resign(self.room)).await?;
+        for peer in &mut self.peers {
+            check(Kind::Ended, peer.next().await?.kind)?;
+        }
+        Ok(self.room)
     }
 
     /// Seats X and O on new sockets, and checks that each finds the game as it was.

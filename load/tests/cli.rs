@@ -75,3 +75,11 @@ fn flags_that_a_mode_would_ignore_or_needs_are_named() {
         assert!(String::from_utf8(output.stderr).unwrap().contains(named));
     }
 }
+
+#[test]
+fn a_hog_wants_a_loopback_address_and_trusts_no_name() {
+    let mut driver = Command::new(env!("CARGO_BIN_EXE_ninefold-load"));
+    let output = driver.args(["localhost:0", "hog", "qr"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("127.0.0.1"));
+}

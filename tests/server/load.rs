@@ -171,3 +171,15 @@ async fn it_notices_a_tournament_that_a_crash_lost() {
     let output = play_tournament(&mut server, "--players 4 --rounds 1 --crashes 1").await;
     assert!(complaint(output).contains("no_such_tournament"));
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_hog_counts_its_refusals_and_uses_up_nothing_of_the_bystanders() {
+    let server = Server::start("--store memory --limits qr-codes-per-minute=1").await;
+    let hog = figures(drive(&server, "hog qr --duration 1s --json").await);
+    assert!(hog("count") <= 1.0 && hog("count") + hog("refused") > 0.0);
+    assert_eq!(server.get("/qr.svg?link=http://example.org/r/7GQ4M2KD").await.0, 200);
+    let others = figures(drive(&server, "bystand --games 2 --duration 1s --json").await);
+    let stored = server.metric("moves_total").await as f64;
+    assert!(stored > 0.0 && others("count") + 2.0 * others("replies") == stored);
+}

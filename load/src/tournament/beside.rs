@@ -59,7 +59,7 @@ async fn play_on_new_sockets(
     offset: Duration,
     moved: &mpsc::UnboundedSender<Move>,
 ) -> Result<Infallible, Fault> {
-    let mut table = Table::set(plan, 0).await?;
+    let mut table = Table::set(plan, 0, 0).await?;
     let mut due = Instant::now() + offset;
     loop {
         if table.is_over() {
