@@ -96,7 +96,8 @@ async fn one_address_opens_600_rooms_a_minute() {
     let limits = "games-per-player=off,rooms-per-socket=off,request-burst=off";
     let server = server(&format!("--trusted-proxy 127.0.0.1 --limits {limits}")).await;
     let mut greedy = forwarded(&server, "192.0.2.1").await.unwrap();
-    greedy.pipeline(vec![bare("create"); 900]).await;
+    // The allowance grows back meanwhile, and on a busy machine that can be by hundreds.
+    greedy.pipeline(vec![bare("create"); 2_400]).await;
     for _ in 0..600 {
         greedy.expect("room").await;
     }
