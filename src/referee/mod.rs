@@ -115,6 +115,8 @@ pub struct Referee {
     // The rest is not stored.
     service: Service,
     uptime: UptimeLog,
+    /// How much of the present turn the server has wasted.
+    excused_ms: u64,
     stakes: Option<Box<Stakes>>,
     /// Whose fault it is, if the match is aborted.
     quitter: Option<Seat>,
@@ -216,6 +218,7 @@ impl Referee {
             alerted: None,
             service,
             uptime: UptimeLog::default(),
+            excused_ms: 0,
             stakes: None,
             quitter: None,
             offline_since: BySeat::from_fn(|_| Some(now)),
@@ -247,13 +250,37 @@ impl Referee {
     /// The records are stored. A new turn counts from here, so nobody pays for a slow disk.
     pub fn told(&mut self, now: Time) {
         if std::mem::take(&mut self.untold_turn) {
-            self.turn_began = self.turn_began.max(now);
+            (self.turn_began, self.excused_ms) = (self.turn_began.max(now), 0);
         }
     }
 
     /// Notes that the server has stopped, or started again, to take moves.
     pub fn set_service(&mut self, service: Service) {
-        self.service = service;
+        if std::mem::replace(&mut self.service, service) != service {
+            self.excused_ms = 0;
+        }
+    }
+
+    /// Notes that the server has just spent `ms` unable to read or answer. Every wait of a live game in
+    /// play is that much longer.
+    pub fn excuse(&mut self, ms: u64) {
+        if self.phase() == Phase::Playing && !self.setup.is_slow() {
+            self.excused_ms += ms;
+            self.offline_since.0.iter_mut().flatten().for_each(|since| *since = *since + ms);
+        }
+    }
+
+    pub fn excused_ms(&self) -> u64 {
+        self.excused_ms
+    }
+
+    pub fn rematch(&self) -> Option<RoomCode> {
+        self.next
+    }
+
+    /// Whose turn it is, in a game in play.
+    pub fn player_to_move(&self) -> Option<PlayerId> {
+        self.person(self.mover()).map(|person| person.id).filter(|_| self.phase() == Phase::Playing)
     }
 
     /// See [`Referee::needs_uptime`]. Without it, all the time before the service is free.

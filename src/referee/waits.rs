@@ -1,5 +1,5 @@
-//! Everything that depends on the time. It is all derived from when the turn began and since when
-//! the server has been up, so a match gives the same answers however often it is reloaded.
+//! Everything that depends on the time. It is all derived from when the turn began, since when the
+//! server has been up, and how long it has stalled.
 
 use super::{BySeat, Referee, Seat, Service, Time};
 use crate::protocol::{Outcome, Phase, Reason};
@@ -42,13 +42,13 @@ impl Referee {
         let up_since = self.up_since()?;
         let mover = self.mover();
         Some(match self.wait()? {
-            Wait::FirstMove => self.turn_began.max(up_since) + self.first_move_ms()?,
+            Wait::FirstMove => self.waiting_since(up_since) + self.first_move_ms()?,
             Wait::Flag => {
                 self.clock_start()?
                     + self.clocks.as_ref()?.left_ms[mover]
                     + self.allowance_ms[mover]
             }
-            Wait::Stall => self.turn_began.max(up_since) + self.policy.claim_idle_ms,
+            Wait::Stall => self.waiting_since(up_since) + self.policy.claim_idle_ms,
             Wait::Neglect => self.turn_began + self.policy.expiry_ms,
             Wait::Deletion => self.finish?.at + self.policy.expiry_ms,
         })
@@ -98,13 +98,19 @@ impl Referee {
     /// When the mover's clock started or will start, if it runs.
     pub(super) fn clock_start(&self) -> Option<Time> {
         let up_since = self.up_since().filter(|_| self.wait() == Some(Wait::Flag))?;
-        Some(if self.turn_began >= up_since {
+        let start = if self.turn_began >= up_since {
             self.turn_began
         } else if self.setup.is_slow() {
             self.turn_began + self.uptime.downtime_ms(self.turn_began, up_since)
         } else {
             up_since + self.policy.grace_ms
-        })
+        };
+        Some(start + self.excused_ms)
+    }
+
+    /// From when a wait for the mover counts, if it is not the clock's.
+    fn waiting_since(&self, up_since: Time) -> Time {
+        self.turn_began.max(up_since) + self.excused_ms
     }
 
     pub(super) fn time_left(&self, now: Time) -> Option<BySeat<u64>> {
@@ -130,7 +136,7 @@ impl Referee {
         let offline = self.offline_since[opponent]
             .map(|since| since.max(up_since) + self.policy.claim_offline_ms);
         let idle = (self.clocks.is_none() && self.mover() == opponent)
-            .then(|| self.turn_began.max(up_since) + self.policy.claim_idle_ms);
+            .then(|| self.waiting_since(up_since) + self.policy.claim_idle_ms);
         offline.into_iter().chain(idle).min()
     }
 

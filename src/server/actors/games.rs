@@ -77,6 +77,7 @@ impl Games {
         new.ends_seeks = referee.setup().origin == Origin::Lobby && referee.setup().is_slow();
         // It is left to whichever player's server asks first, or one server would own all that it pairs.
         new.unowned = referee.setup().origin != Origin::Invitation;
+        new.paired = referee.setup().origin == Origin::Lobby;
         let (records, summary) = (new.records.len(), new.summary);
         let end = self.write(Write::Create(new)).await?;
         referee.told(clock::now());

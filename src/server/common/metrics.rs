@@ -46,8 +46,10 @@ metrics! {
     waits: Counter = "Times that an address was over its pace, and its work waited",
     slow_readers: Counter = "Sockets dropped for falling behind",
     panics: Counter = "Panics caught in an actor, a connection or a search",
+    stalled_milliseconds: Counter = "Time for which the server could not read or answer",
     rooms_inherited: Counter = "Rooms taken over from another server",
     #[cfg(feature = "cluster")] streams_lost: Counter = "Times that a room or the lobby caught up",
+    #[cfg(feature = "cluster")] peer_lag_milliseconds: Counter = "Time for which another server was out of reach",
     #[cfg(feature = "cluster")] servers: Gauge = "Servers in the cluster",
     #[cfg(feature = "cluster")] lobby_here: Gauge = "1 on the server that holds the lobby",
 }

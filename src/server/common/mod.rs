@@ -24,7 +24,7 @@ pub use pace::{Pace, Paces, Work};
 pub use rate::{Rate, Spent};
 pub use storage::Storage;
 pub use store_choice::StoreChoice;
-pub use uptime::Uptime;
+pub use uptime::{Uptime, VISIBLE_STALL_MS};
 
 use crate::protocol::{ErrorCode, Refusal, tag};
 use crate::referee::PlayerId;

@@ -1,32 +1,48 @@
-//! Whether the server can take moves, and since when. Nobody's clock pays for the time before.
+//! Whether the server can take moves, since when, and for how long it has stalled. Nobody's clock pays
+//! for any of it.
 
 use super::clock::{self, Clock};
 use crate::referee::{Service, Time};
 use crate::store::Health;
+use parking_lot::Mutex;
+use prometheus_client::metrics::counter::Counter;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
-const PULSE: Duration = Duration::from_millis(500);
+const PULSE: Duration = Duration::from_millis(50);
 
-/// A gap this long between pulses means that the process or its machine was frozen.
+/// A gap this long between pulses is a stall: the server was not running, or was too busy to read.
+const STALL_MS: u64 = 100;
+
+/// After a stall this long, players' screens are put right.
+pub const VISIBLE_STALL_MS: u64 = 1_000;
+
+/// After one this long, players may have to connect again, so it counts as downtime.
 const FROZEN_MS: u64 = 2_500;
+
+const LOG_EVERY_MS: u64 = 10_000;
 
 pub struct Uptime {
     up_since: AtomicU64,
     last_pulse: AtomicU64,
+    stalled_ms: Counter,
+    /// When stalls were last logged, and their sum by then. Whoever counts a stall holds it.
+    logged: Mutex<(Time, u64)>,
     store_failing: AtomicBool,
     cluster_failing: AtomicBool,
     changed: Notify,
 }
 
 impl Uptime {
-    pub fn new(now: Time) -> Self {
+    pub fn new(now: Time, stalled_ms: Counter) -> Self {
         Self {
             up_since: now.0.into(),
             last_pulse: now.0.into(),
+            stalled_ms,
+            logged: Mutex::new((Time(0), 0)),
             store_failing: false.into(),
             cluster_failing: false.into(),
             changed: Notify::new(),
@@ -34,14 +50,17 @@ impl Uptime {
     }
 
     pub fn service(&self, now: Time) -> Service {
-        if self.is_down() {
-            Service::Down
-        } else if self.was_frozen(now) {
-            // After a thaw, a room's timer may run before the pulse does.
-            Service::UpSince(now)
-        } else {
-            Service::UpSince(Time(self.up_since.load(SeqCst)))
+        self.count_any_stall(now);
+        match self.is_down() {
+            true => Service::Down,
+            false => Service::UpSince(Time(self.up_since.load(SeqCst))),
         }
+    }
+
+    /// The sum of all stalls so far.
+    pub fn stalled_ms(&self, now: Time) -> u64 {
+        self.count_any_stall(now);
+        self.stalled_ms.get()
     }
 
     pub fn is_down(&self) -> bool {
@@ -58,7 +77,7 @@ impl Uptime {
     }
 
     fn set(&self, failing: &AtomicBool, health: Health) {
-        self.up_since.store(clock::now().0, SeqCst);
+        self.up_since.fetch_max(clock::now().0, SeqCst);
         failing.store(health == Health::Failing, SeqCst);
         self.announce();
     }
@@ -72,31 +91,49 @@ impl Uptime {
     pub async fn change(&self) {
         loop {
             let changed = timeout(PULSE, self.changed.notified()).await.is_ok();
-            if self.pulse(clock::shared(), clock::date()) || changed {
+            self.pulse(clock::shared(), clock::date());
+            if changed {
                 return;
             }
         }
     }
 
-    /// Tells whether the server has just thawed.
-    fn pulse(&self, clock: &Clock, date: Time) -> bool {
+    fn pulse(&self, clock: &Clock, date: Time) {
         // Any skip is long enough to count as a freeze.
         clock.catch_up(date, FROZEN_MS);
-        self.pulse_at(clock.now())
+        let now = clock.now();
+        self.count_any_stall(now);
+        self.last_pulse.fetch_max(now.0, SeqCst);
+        self.log(now);
     }
 
-    fn pulse_at(&self, now: Time) -> bool {
-        let thawed = self.was_frozen(now);
-        if thawed {
-            tracing::warn!("the server was frozen for a while; no clock is charged for it");
-            self.up_since.store(now.0, SeqCst);
+    /// Whoever runs first after a stall counts it, since a room's timer may come before the pulse.
+    fn count_any_stall(&self, now: Time) {
+        let gap_ms = || now.since(Time(self.last_pulse.load(SeqCst)));
+        if gap_ms() < STALL_MS {
+            return;
         }
-        self.last_pulse.store(now.0, SeqCst);
-        thawed
+        let (_counting, gap_ms) = (self.logged.lock(), gap_ms());
+        if gap_ms >= STALL_MS {
+            self.stalled_ms.inc_by(gap_ms);
+            if gap_ms > FROZEN_MS {
+                self.up_since.fetch_max(now.0, SeqCst);
+            }
+            self.last_pulse.fetch_max(now.0, SeqCst);
+        }
+        if gap_ms >= VISIBLE_STALL_MS {
+            self.announce();
+        }
     }
 
-    fn was_frozen(&self, now: Time) -> bool {
-        now.since(Time(self.last_pulse.load(SeqCst))) > FROZEN_MS
+    fn log(&self, now: Time) {
+        let (mut logged, total_ms) = (self.logged.lock(), self.stalled_ms.get());
+        let ms = total_ms - logged.1;
+        if ms >= VISIBLE_STALL_MS && now >= logged.0 + LOG_EVERY_MS {
+            *logged = (now, total_ms);
+            drop(logged);
+            tracing::warn!("the server has stalled for {ms} ms; no clock is charged for that");
+        }
     }
 }
 
@@ -106,23 +143,23 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn after_a_suspension_the_clock_shows_the_date_again_and_nobody_pays_for_it() {
-        let (clock, uptime) = (Clock::new(Time(50_000)), Uptime::new(Time(50_000)));
+        let clock = Clock::new(Time(50_000));
+        let uptime = Uptime::new(Time(50_000), Counter::default());
         for date in [0, 51_000] {
-            assert!(!uptime.pulse(&clock, Time(date)));
-            assert_eq!(clock.now(), Time(50_000));
+            uptime.pulse(&clock, Time(date));
+            assert_eq!((clock.now(), uptime.stalled_ms(clock.now())), (Time(50_000), 0));
         }
-        assert!(uptime.pulse(&clock, Time(3_650_000)));
+        uptime.pulse(&clock, Time(3_650_000));
         assert_eq!(clock.now(), Time(3_650_000));
         assert_eq!(uptime.service(clock.now()), Service::UpSince(Time(3_650_000)));
     }
 
     #[test]
-    fn a_freeze_counts_as_downtime_even_before_the_pulse_notices() {
-        let uptime = Uptime::new(Time(0));
-        assert!(!uptime.pulse_at(Time(2_000)));
-        assert_eq!(uptime.service(Time(4_000)), Service::UpSince(Time(0)));
+    fn a_stall_counts_once_even_before_the_pulse_notices_and_a_long_one_is_downtime() {
+        let uptime = Uptime::new(Time(0), Counter::default());
+        let sums = [99, 100, 100, 150, 2_100].map(|now| uptime.stalled_ms(Time(now)));
+        assert_eq!(sums, [0, 100, 100, 100, 2_100]);
+        assert_eq!(uptime.service(Time(2_100)), Service::UpSince(Time(0)));
         assert_eq!(uptime.service(Time(9_000)), Service::UpSince(Time(9_000)));
-        assert!(uptime.pulse_at(Time(9_001)));
-        assert_eq!(uptime.service(Time(9_500)), Service::UpSince(Time(9_001)));
     }
 }

@@ -86,6 +86,11 @@ impl<R: Request> Mailbox<R> {
         Input::Members(Membership { arrived, left: Vec::new(), cut_off: false })
     }
 
+    /// Whether the actor may have run on another server.
+    pub fn is_shared(&self) -> bool {
+        self.audience.network.is_shared()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.backlog.is_empty() && self.inbox.is_empty()
     }

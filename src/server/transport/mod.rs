@@ -21,5 +21,5 @@ pub use message::{
     Client, Frame, Input, Kind, Membership, Name, Notice, Output, Referral, ReplyTo, Request,
     SocketId, Tag, encode,
 };
-pub use network::Network;
+pub use network::{Lag, Network};
 pub use sockets::{Delivery, Ruling, Socket};

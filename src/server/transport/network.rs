@@ -5,7 +5,7 @@ use super::cluster::Cluster;
 use super::message::{Name, Notice, Referral, SocketId};
 use super::sockets::Sockets;
 use crate::protocol::Refusal;
-use crate::referee::PlayerId;
+use crate::referee::{PlayerId, Time};
 use crate::server::common::{
     Metrics, Uptime, clock, no_such_room, no_such_tournament, unavailable,
 };
@@ -19,6 +19,20 @@ pub struct Network {
     pub(super) uptime: Arc<Uptime>,
     pub(super) metrics: Arc<Metrics>,
     pub(super) referrals: UnboundedSender<Referral>,
+}
+
+/// For how long, in all, sockets could not be heard or told through no fault of their own.
+#[derive(Clone, Copy)]
+pub struct Lag {
+    /// Whose sockets. `None` is any server's.
+    pub server: Option<Node>,
+    total_ms: u64,
+}
+
+impl Lag {
+    pub fn since(self, earlier: Self) -> u64 {
+        self.total_ms.saturating_sub(earlier.total_ms)
+    }
 }
 
 pub enum Owner {
@@ -47,6 +61,28 @@ impl Network {
         self.sockets.notify(player, &notice);
         if let Some(cluster) = &self.cluster {
             cluster.notify(player, &notice);
+        }
+    }
+
+    /// Whether actors can run, and sockets be, on other servers.
+    pub fn is_shared(&self) -> bool {
+        self.cluster.is_some()
+    }
+
+    pub fn lag(&self, server: Option<Node>, now: Time) -> Lag {
+        // A stall here shows in the way to every other server too.
+        let total_ms = match self.cluster.as_ref().filter(|cluster| Some(cluster.node) != server) {
+            Some(cluster) => cluster.lag_ms(server, now),
+            None => self.uptime.stalled_ms(now),
+        };
+        Lag { server, total_ms }
+    }
+
+    /// Returns once a notice may have been lost on its way here, or to the room that it names.
+    pub async fn missed_notices(&self) {
+        match &self.cluster {
+            Some(cluster) => cluster.missed_notices.notified().await,
+            None => std::future::pending().await,
         }
     }
 

@@ -165,6 +165,10 @@ impl Sockets {
         }
     }
 
+    pub fn players(&self) -> BTreeSet<PlayerId> {
+        self.of_player.iter().map(|sockets| *sockets.key()).collect()
+    }
+
     pub fn is_closing(&self) -> bool {
         self.closing.load(SeqCst)
     }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 
 /// Each line is a kind, a space and a message. Additions go in a new file beside this one.
-const FIXTURES: [&str; 7] = [
+const FIXTURES: [&str; 8] = [
     include_str!("../../../tests/data/cluster-v2.txt"),
     include_str!("../../../tests/data/cluster-v2-friends.txt"),
     include_str!("../../../tests/data/cluster-v2-tournaments.txt"),
@@ -22,6 +22,7 @@ const FIXTURES: [&str; 7] = [
     include_str!("../../../tests/data/cluster-v2-swap2.txt"),
     include_str!("../../../tests/data/cluster-v2-crowd.txt"),
     include_str!("../../../tests/data/cluster-v2-guesses.txt"),
+    include_str!("../../../tests/data/cluster-v2-links.txt"),
 ];
 
 /// Every line of the kind reads back as it was, and every variant of `T` has a line.
@@ -67,7 +68,11 @@ fn every_message_between_servers_has_a_fixture_that_reads_back_the_same() {
 
 #[tokio::test]
 async fn a_call_or_a_member_from_a_newer_server_costs_only_itself() {
-    let (network, _) = Network::new(None, Arc::new(Uptime::new(Time(0))), Arc::new(Metrics::new()));
+    let (network, _) = Network::new(
+        None,
+        Arc::new(Uptime::new(Time(0), Default::default())),
+        Arc::new(Metrics::new()),
+    );
     let (inbox, receiver) = tokio::sync::mpsc::unbounded_channel();
     let mut mailbox = Mailbox::<lobby::Request>::new(Name::Lobby, network.clone(), receiver);
     let mut socket = network.sockets.connect();
@@ -122,7 +127,11 @@ impl Actor for Flaky {
 #[tokio::test]
 async fn an_actor_that_fails_refuses_what_it_owed_and_comes_back_with_its_members_as_from_downtime()
 {
-    let (network, _) = Network::new(None, Arc::new(Uptime::new(Time(0))), Arc::new(Metrics::new()));
+    let (network, _) = Network::new(
+        None,
+        Arc::new(Uptime::new(Time(0), Default::default())),
+        Arc::new(Metrics::new()),
+    );
     let directory = Directory::new(Flaky(true.into()), network.clone());
     let visitor = lobby::Visitor::new(crate::referee::PlayerId([1; 16]), Default::default());
     directory.enter(Name::Lobby, network.sockets.new_id(), lobby::Member::Visitor(visitor));

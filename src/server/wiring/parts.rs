@@ -5,7 +5,8 @@ use crate::referee::Service;
 use crate::server::actors::lobby::{Lobby, LobbyActor};
 use crate::server::actors::pool::Scheduler;
 use crate::server::actors::room::{
-    Alerter, RoomActor, Rooms, Seated, load_due, load_unparked, pass_on_renames, seat_referrals,
+    Alerter, RoomActor, Rooms, Seated, load_due, load_unparked, pass_on_renames,
+    repeat_missed_news, seat_referrals,
 };
 use crate::server::actors::tournament::{self, TournamentActor, Tournaments};
 use crate::server::actors::{Enforcer, Games};
@@ -43,7 +44,7 @@ impl Parts {
         let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
         let (limits, metrics) = (Arc::new(options.limits), Arc::new(Metrics::new()));
         let allowances = Arc::new(Allowances::new(limits.clone()));
-        let uptime = Arc::new(Uptime::new(clock::now()));
+        let uptime = Arc::new(Uptime::new(clock::now(), metrics.stalled_milliseconds.clone()));
         let storage = Arc::new(Storage::start(backend, uptime.clone()));
         let games =
             Games { storage: storage.clone(), policy: limits.policy(), in_doubt: Arc::default() };
@@ -178,7 +179,12 @@ impl Parts {
                     }
                 }
             };
-            tokio::join!(wake, sweep, note_uptime);
+            tokio::join!(
+                wake,
+                sweep,
+                note_uptime,
+                repeat_missed_news(&edge.storage, &edge.network)
+            );
         });
     }
 }

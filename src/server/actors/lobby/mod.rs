@@ -2,6 +2,7 @@
 //! a room, a socket or the store, and moves never pass through it.
 
 mod listing;
+mod pairings;
 mod reporter;
 mod request;
 mod seeks;

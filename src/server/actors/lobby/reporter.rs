@@ -11,23 +11,31 @@ use tokio::time::sleep;
 
 const TRY_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
-/// Dropping it takes back the room's report.
+/// Dropping it takes the room out of the lists. Whoever owes a first move there still owes it.
 pub struct Reporter {
     lobby: Arc<Lobby>,
     id: SocketId,
-    has_reported: bool,
+    /// What the lobby has, less the listing.
+    reported: Option<Report>,
 }
 
 impl Reporter {
     pub fn new(lobby: &Arc<Lobby>, id: SocketId) -> Self {
-        Self { lobby: Arc::clone(lobby), id, has_reported: false }
+        Self { lobby: Arc::clone(lobby), id, reported: None }
     }
 
     pub fn report(&mut self, report: Option<Box<Report>>) {
-        match (std::mem::replace(&mut self.has_reported, report.is_some()), report) {
-            (_, Some(report)) => self.lobby.enter(Name::Lobby, self.id, Member::Report(report)),
-            (true, None) => self.lobby.evict(Name::Lobby, self.id),
-            (false, None) => {}
+        let enter = |report| self.lobby.enter(Name::Lobby, self.id, Member::Report(report));
+        let kept = report.as_ref().map(|report| Report { listed: None, ..**report });
+        match (std::mem::replace(&mut self.reported, kept), report) {
+            (_, Some(report)) => enter(report),
+            (Some(last), None) => {
+                if last.unmoved != [None; 2] {
+                    enter(Box::new(Report { unmoved: [None; 2], ..last }));
+                }
+                self.lobby.evict(Name::Lobby, self.id);
+            }
+            (None, None) => {}
         }
     }
 
@@ -48,6 +56,8 @@ impl Reporter {
 
 impl Drop for Reporter {
     fn drop(&mut self) {
-        self.report(None);
+        if self.reported.is_some() {
+            self.lobby.evict(Name::Lobby, self.id);
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! The task that drives the lobby, and stores the games that it makes.
 
+use super::pairings;
 use super::request::{Member, Request, Whereabouts};
 use super::state::{Effect, State};
 use crate::protocol::{Refusal, RoomCode};
-use crate::referee::{PlayerId, Referee};
+use crate::referee::{PlayerId, Referee, Time};
 use crate::server::actors::games::Games;
 use crate::server::common::{Limits, Metrics, clock, unavailable};
 use crate::server::transport::{Actor, Directory, Input, Mailbox, Name, Output, Start};
@@ -12,9 +13,15 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 use tokio::sync::SetOnce;
+use tokio::time::sleep;
 
 const READS_AT_ONCE: usize = 4;
+const PROBE_EVERY: Duration = Duration::from_millis(200);
+
+/// A lobby that takes over from another has heard by then from all the games which that one made.
+const SETTLED_MS: u64 = 20_000;
 
 pub struct LobbyActor {
     pub games: Games,
@@ -26,8 +33,8 @@ pub struct LobbyActor {
 }
 
 enum Stored {
-    Game { room: RoomCode, is_slow: bool, outcome: Result<(), StoreError> },
-    Seeks(Result<Vec<Output<Member>>, StoreError>),
+    Game { room: RoomCode, exists: bool },
+    Seeks(Vec<Output<Member>>),
 }
 
 pub async fn locate(
@@ -44,11 +51,18 @@ impl Actor for LobbyActor {
 
     async fn run(
         &self,
-        _: Start<Infallible>,
+        start: Start<Infallible>,
         mailbox: &mut Mailbox<Request>,
     ) -> Result<(), Refusal> {
+        let has_failed = start.resumed > Time(0);
+        if has_failed {
+            // What it was storing lands before this, or never.
+            self.games.storage.write(Write::Probe).await?;
+        }
+        let settled =
+            if has_failed || mailbox.is_shared() { clock::now() + SETTLED_MS } else { Time(0) };
         let (mut lobby, mut storing) = (self.restore().await?, FuturesUnordered::new());
-        lobby.handle(clock::now(), mailbox.members());
+        self.give(&mut lobby, mailbox.members(), settled).await?;
         let mut early = Vec::new();
         while !self.recovered.initialized() {
             tokio::select! {
@@ -59,7 +73,9 @@ impl Actor for LobbyActor {
         }
         early.extend(std::iter::from_fn(|| mailbox.recv(None, clock::now()).now_or_never()?.ok()));
         early.sort_by_key(|input| matches!(input, Input::Request(..)));
-        early.into_iter().for_each(|input| lobby.handle(clock::now(), input));
+        for input in early {
+            self.give(&mut lobby, input, settled).await?;
+        }
         loop {
             let now = clock::now();
             lobby.advance(now);
@@ -78,15 +94,13 @@ impl Actor for LobbyActor {
             }
             tokio::select! {
                 biased;
-                Some(stored) = storing.next() => match stored {
-                    // Only the store knows now which slow seeks stand, so the lobby starts again.
-                    Stored::Game { is_slow: true, outcome: Err(error), .. }
-                    | Stored::Seeks(Err(error)) => return Err(error.into()),
-                    Stored::Game { room, outcome, .. } => lobby.opened(room, outcome.is_ok()),
-                    Stored::Seeks(Ok(then)) => then.into_iter().for_each(|it| mailbox.deliver(it)),
+                Some(stored) = storing.next() => match stored? {
+                    Stored::Game { room, exists } => lobby.opened(room, exists),
+                    Stored::Seeks(then) => then.into_iter().for_each(|it| mailbox.deliver(it)),
                 },
                 input = mailbox.recv(lobby.deadline(), now) => {
-                    lobby.handle(clock::now(), input.inspect_err(|_| _ = self.metrics.seeks.set(0))?);
+                    let input = input.inspect_err(|_| _ = self.metrics.seeks.set(0))?;
+                    self.give(&mut lobby, input, settled).await?;
                 }
             }
         }
@@ -108,12 +122,42 @@ impl LobbyActor {
         Ok(lobby)
     }
 
-    async fn store_seeks(&self, write: Write, then: Vec<Output<Member>>) -> Stored {
-        Stored::Seeks(self.games.storage.write(write).await.map(|_| then))
+    async fn give(
+        &self,
+        lobby: &mut State,
+        input: Input<Request>,
+        settled: Time,
+    ) -> Result<(), StoreError> {
+        let made = pairings::behind(&self.games.storage, &input, clock::now() < settled).await?;
+        made.into_iter().for_each(|pairing| lobby.learn(pairing));
+        lobby.handle(clock::now(), input);
+        Ok(())
     }
 
-    async fn store_game(&self, mut referee: Referee) -> Stored {
-        let outcome = self.games.create(&mut referee).await.map(drop);
-        Stored::Game { room: referee.code(), is_slow: referee.setup().is_slow(), outcome }
+    async fn store_seeks(
+        &self,
+        write: Write,
+        then: Vec<Output<Member>>,
+    ) -> Result<Stored, StoreError> {
+        self.games.storage.write(write).await.map(|_| Stored::Seeks(then))
+    }
+
+    /// After an error the lobby starts again: it is another server's, or only the store knows which slow
+    /// seeks stand.
+    async fn store_game(&self, mut referee: Referee) -> Result<Stored, StoreError> {
+        let (room, storage) = (referee.code(), &self.games.storage);
+        match self.games.create(&mut referee).await {
+            Err(StoreError::Unavailable) if !referee.setup().is_slow() => {}
+            created => return created.map(|_| Stored::Game { room, exists: true }),
+        }
+        // Its players wait until the outage is over, and shows whether it has landed.
+        loop {
+            sleep(PROBE_EVERY).await;
+            if storage.write(Write::Probe).await.is_ok()
+                && let Ok(game) = storage.read(|store| store.game(room)).await
+            {
+                return Ok(Stored::Game { room, exists: game.is_some() });
+            }
+        }
     }
 }

@@ -13,7 +13,7 @@ pub use alerts::Alerter;
 pub use renames::{Seated, pass_on_renames};
 pub use request::Request;
 pub use seating::seat_referrals;
-pub use sweep::{load_due, load_unparked};
+pub use sweep::{load_due, load_unparked, repeat_missed_news};
 pub use task::RoomActor;
 
 pub type Rooms = crate::server::transport::Directory<RoomActor>;

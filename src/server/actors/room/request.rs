@@ -48,6 +48,9 @@ pub struct Member {
     /// False for a spectator, even one who watches their own game.
     pub seated: bool,
     pub round_trip_ms: u64,
+    /// It has been referred to the rematch, or came after that was agreed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub knows_rematch: bool,
 }
 
 impl transport::Request for Request {

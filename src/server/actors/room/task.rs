@@ -12,7 +12,7 @@ use crate::server::actors::pool::{Answer, Job, Pool, Ticket};
 use crate::server::actors::tournament::{Tournaments, report_verdict};
 use crate::server::common::{Address, Limits, Metrics, Uptime, clock, no_such_room, unavailable};
 use crate::server::transport::{
-    Actor, Input, Mailbox, Name, Network, Notice, Output, ReplyTo, Start, encode,
+    Actor, Input, Lag, Mailbox, Name, Network, Notice, Output, ReplyTo, Start, encode,
 };
 use crate::store::StoreError;
 use futures::FutureExt;
@@ -48,6 +48,7 @@ struct Task<'a> {
     concluding: Option<BoxFuture<'static, ()>>,
     concluded: bool,
     alerts: Alerts,
+    lag: Lag,
 }
 
 enum Wakeup {
@@ -84,6 +85,7 @@ impl Actor for RoomActor {
             concluding,
             concluded: false,
             alerts,
+            lag: self.network.lag(None, clock::now()),
         }
         .run(has_news)
         .await
@@ -105,12 +107,18 @@ impl RoomActor {
         };
         let chat = if self.no_chat { vec![] } else { self.games.chat(code, &checkpoint).await? };
         let limits = Arc::clone(&self.limits);
+        // A game that did not leave memory in good order has been out of reach until now, whatever the
+        // clock of its last server said.
+        let resumed = match checkpoint.is_unparked() && !is_new {
+            true => clock::now().max(referee.turn_began() + 1),
+            false => start.resumed,
+        };
         // A tournament stores its games, and leaves it to them to end their players' seeks.
         let is_new = is_new
             || referee.setup().tournament().is_some()
                 && referee.engine().moves().is_empty()
                 && checkpoint.is_unparked();
-        let mut room = Room::new(referee, limits, service, start.resumed).with_chat(chat);
+        let mut room = Room::new(referee, limits, service, resumed).with_chat(chat);
         if is_new {
             room.tell_lobby_of_start();
         }
@@ -148,6 +156,7 @@ impl Task<'_> {
             if self.room.unstored().is_some() {
                 let stakes = self.store().await?;
                 now = clock::now();
+                self.excuse_lag(now);
                 self.room.stored(now, stakes);
                 continue;
             }
@@ -160,6 +169,7 @@ impl Task<'_> {
                 }
                 return Ok(());
             }
+            self.watch_mover(now);
             let wakeup = self.wait(now).await?;
             now = self.take(wakeup).await?;
         }
@@ -215,6 +225,7 @@ impl Task<'_> {
             (self.checkpoint, now) = (checkpoint, clock::now());
             self.room.reload(now, referee, service);
         }
+        self.excuse_lag(now);
         self.room.set_service(now, service);
         match wakeup {
             Wakeup::Found(Answer { stamp, rev, decision }) => {
@@ -225,6 +236,21 @@ impl Task<'_> {
             Wakeup::Input(input) => self.room.handle(now, input),
         }
         Ok(now)
+    }
+
+    fn excuse_lag(&mut self, now: Time) {
+        let lag = self.actor.network.lag(self.lag.server, now);
+        self.room.excuse(lag.since(std::mem::replace(&mut self.lag, lag)));
+    }
+
+    /// Only what lies between the room and the mover counts, so that one slow server stops no other's clocks.
+    fn watch_mover(&mut self, now: Time) {
+        let network = &self.actor.network;
+        let server = if network.is_shared() { self.room.movers_server() } else { None };
+        if server != self.lag.server {
+            self.excuse_lag(now);
+            self.lag = network.lag(server, now);
+        }
     }
 
     /// Sockets are no longer read while the server stops, so no flag may fall.

@@ -16,15 +16,30 @@ pub struct Heartbeat<'a> {
     heard: Time,
     next_ping: Time,
     unanswered_ping: Option<Time>,
+    /// The server's stalls that have been allowed for.
+    stalled_ms: u64,
 }
 
 impl<'a> Heartbeat<'a> {
     pub fn new(limits: &'a Limits, now: Time) -> Self {
-        Self { limits, opened: now, heard: now, next_ping: now, unanswered_ping: None }
+        Self {
+            limits,
+            opened: now,
+            heard: now,
+            next_ping: now,
+            unanswered_ping: None,
+            stalled_ms: 0,
+        }
     }
 
     pub fn heard(&mut self, now: Time) {
         self.heard = self.heard.max(now);
+    }
+
+    /// Silence while the server could not read is not the peer's. It is given the sum of all stalls.
+    pub fn excuse(&mut self, stalled_ms: u64, now: Time) {
+        let ms = stalled_ms - std::mem::replace(&mut self.stalled_ms, stalled_ms);
+        (self.opened, self.heard) = (now.min(self.opened + ms), now.min(self.heard + ms));
     }
 
     /// The round trip, if a ping was waiting for this.

@@ -5,7 +5,6 @@ use super::parse;
 use super::session::Session;
 use super::websocket::{End, Reader, Stream, Wire, say_goodbye, within_patience, write};
 use crate::protocol::Event;
-use crate::referee::Service;
 use crate::server::common::clock::{self, Alarm};
 use crate::server::common::{Address, Work};
 use crate::server::edge::Edge;
@@ -63,6 +62,7 @@ async fn talk(
     session: &mut Session<'_>,
 ) -> Result<(), End> {
     let mut heartbeat = Heartbeat::new(&edge.limits, clock::now());
+    heartbeat.excuse(edge.uptime.stalled_ms(clock::now()), clock::now());
     let mut alarm = Alarm::new(Some(heartbeat.next(false)), clock::now());
     let (mut reader, mut source, patience) = (Reader::default(), 0, edge.limits.silence_ms);
     while !session.is_finished() {
@@ -116,9 +116,9 @@ async fn talk(
             }
             Input::Alarm => {
                 let now = clock::now();
-                // Silence while the server was frozen or suspended is not the peer's.
-                if let Service::UpSince(since) = edge.uptime.service(now) {
-                    heartbeat.heard(since);
+                heartbeat.excuse(edge.uptime.stalled_ms(now), now);
+                if !session.wants_request() {
+                    heartbeat.heard(now);
                 }
                 match heartbeat.check(now, session.has_said_hello()) {
                     Some(Beat::Ping) => {
@@ -136,7 +136,12 @@ async fn talk(
                 alarm.ring_by(Some(heartbeat.next(session.has_said_hello())), now);
             }
         }
+        // Nothing is read while a request waits for its turn, or for the store.
+        let is_holding = !session.wants_request();
         session.start_held().await;
+        if is_holding {
+            heartbeat.heard(clock::now());
+        }
         if let Some(welcome) = session.welcome.take() {
             let first = Some(Delivery::Frame(*welcome));
             within_patience(patience, pin!(write(socket, session, first))).await?;

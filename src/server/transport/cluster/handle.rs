@@ -1,6 +1,7 @@
 //! What this server's tasks may ask of the cluster.
 
 use super::claims::Claims;
+use super::links::Links;
 use super::packet::{Down, Packet, Payload};
 use super::streams::Streams;
 use crate::referee::{PlayerId, Time};
@@ -20,7 +21,9 @@ pub struct Cluster {
     pub(super) claims: Claims,
     pub(super) view: RwLock<View>,
     pub(super) streams: Mutex<Streams>,
+    pub(super) links: Mutex<Links>,
     pub(super) has_mail: Notify,
+    pub missed_notices: Notify,
     pub(super) last_number: AtomicU64,
     pub(super) allowances: OnceLock<Arc<Allowances>>,
 }
@@ -43,8 +46,21 @@ impl Cluster {
         self.view.read().roster.leases.contains(&lease)
     }
 
+    /// See [`Links::lag_ms`].
+    pub fn lag_ms(&self, server: Option<Node>, now: Time) -> u64 {
+        self.links.lock().lag_ms(server, now)
+    }
+
     /// `None` if the owner cannot be known just now.
     pub async fn claim(&self, name: Name, is_new: bool) -> Option<Claim> {
+        let claim = self.find_owner(name, is_new).await;
+        if claim.is_none() {
+            self.missed_notices.notify_one();
+        }
+        claim
+    }
+
+    async fn find_owner(&self, name: Name, is_new: bool) -> Option<Claim> {
         let lease = self.lease(clock::now())?;
         let mine = Claim::Mine { lease, inherited: false };
         let claim = match stored(name) {

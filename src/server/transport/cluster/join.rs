@@ -1,13 +1,14 @@
 //! Joining a cluster, and leaving it.
 
-use super::bridge;
+use super::bridge::Bridge;
 use super::bus::{Bus, BusError, Incoming};
 use super::claims::Claims;
 use super::handle::Cluster;
 use super::keeper::{Keeper, TERM};
+use super::links::Links;
 use super::packet::{Packet, StreamEvent, StreamId, VERSION};
 use super::post::{self, Post};
-use crate::server::common::{Metrics, Uptime};
+use crate::server::common::{Metrics, Uptime, clock};
 use crate::server::transport::message::Name;
 use crate::server::transport::sockets::Sockets;
 use crate::store::{Health, Leases, StoreError};
@@ -49,7 +50,8 @@ impl Joining {
         let cluster_name = leases.cluster_name().to_owned();
         let mut incoming =
             bus.subscribe(&cluster_name, node).await.map_err(JoinError::Subscribe)?;
-        let (last_echo, nudged, view, streams, has_mail, last_number) = Default::default();
+        let (last_echo, nudged, view, streams, has_mail, missed_notices, last_number) =
+            Default::default();
         let post = Post { bus, cluster_name, node, last_echo, nudged };
         let warning = Once::new();
         while let Some(theirs) = other_version(&post, &mut incoming, &*leases).await? {
@@ -63,10 +65,21 @@ impl Joining {
             sleep(VERSION_WITHIN).await;
             leases.join(TERM).await?;
         }
-        let (claims, allowances) = (Claims::start(Arc::clone(&leases)), Default::default());
-        let cluster =
-            Cluster { node, leases, claims, view, streams, has_mail, last_number, allowances };
-        Ok(Self { cluster: Arc::new(cluster), post, incoming })
+        let claims = Claims::start(Arc::clone(&leases));
+        let links = Links::new(clock::now()).into();
+        let cluster = Arc::new(Cluster {
+            node,
+            leases,
+            claims,
+            view,
+            streams,
+            links,
+            has_mail,
+            missed_notices,
+            last_number,
+            allowances: Default::default(),
+        });
+        Ok(Self { cluster, post, incoming })
     }
 
     /// Returns once this server can run actors. Awaiting the result leaves the cluster.
@@ -94,7 +107,8 @@ impl Joining {
                 select(pin!(keeper.run()), stopped).await;
                 keeper.hand_over().await;
             };
-            select(pin!(keep), pin!(bridge::run(cluster, post, incoming, sockets, deliver))).await;
+            let bridge = Bridge::new(cluster, post, sockets, uptime, metrics);
+            select(pin!(keep), pin!(bridge.run(incoming, deliver))).await;
         });
         let ready = async {
             while watched.is_down() {

@@ -86,6 +86,10 @@ impl Keeper<'_> {
         // After an outage every lease is overdue, so the others get a whole term to come back.
         let reap = self.cluster.lease(now).is_some()
             && self.steady_since.is_some_and(|since| now.since(since) >= TERM.as_millis() as u64);
+        let silent = if reap { self.cluster.links.lock().silent(now) } else { Vec::new() };
+        for node in silent {
+            self.cluster.leases.end_if_disconnected(node).await?;
+        }
         loop {
             if let Some(roster) = self.cluster.leases.renew(TERM, reap).await? {
                 return Ok(roster);
@@ -109,6 +113,7 @@ impl Keeper<'_> {
             tracing::info!(node = self.cluster.node.0, "in the cluster; play goes on");
             self.steady_since = Some(asked);
             self.uptime.set_cluster(Health::Working);
+            self.cluster.missed_notices.notify_one();
         }
         if someone_left {
             self.uptime.announce();

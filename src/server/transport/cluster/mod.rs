@@ -13,6 +13,7 @@ mod claims;
 mod handle;
 mod join;
 mod keeper;
+mod links;
 #[cfg(feature = "cluster")]
 mod nats;
 mod packet;

@@ -2,7 +2,7 @@
 //!
 //! Within a version these types, and all that they carry, only gain variants and optional fields.
 
-use crate::referee::PlayerId;
+use crate::referee::{PlayerId, Time};
 use crate::server::common::{Address, Guess};
 use crate::server::transport::message::{Name, Notice, Output, ReplyTo, SocketId};
 use crate::store::Node;
@@ -39,6 +39,16 @@ pub enum Packet {
     Nudge,
     /// The address has guessed wrong on the sender.
     Missed(Guess, Address),
+    /// With the sender's time, and how many messages it had sent here before this one.
+    Ping {
+        at: Time,
+        messages: u64,
+    },
+    /// With the `at` of the ping that it answers.
+    Pong {
+        at: Time,
+        messages: u64,
+    },
 }
 
 /// JSON that is left unread until it reaches its actor. One that a newer server wrote therefore

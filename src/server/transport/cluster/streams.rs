@@ -124,7 +124,7 @@ impl Streams {
             }
             Packet::Refuse(name, stream) => self.lose(name, stream),
             Packet::Version(_) | Packet::Notice(..) | Packet::Echo | Packet::Nudge => {}
-            Packet::Missed(..) => {}
+            Packet::Missed(..) | Packet::Ping { .. } | Packet::Pong { .. } => {}
         }
     }
 

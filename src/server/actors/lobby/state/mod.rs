@@ -3,6 +3,7 @@
 mod slow;
 
 use super::listing::Listing;
+use super::pairings::Pairing;
 use super::request::{Member, Report, Request, SeekRequest, SeekTerms, Visitor};
 use super::seeks::{Seek, Seeks};
 use super::visitors::Visitors;
@@ -42,6 +43,8 @@ pub struct State {
     unmoved_of: HashMap<PlayerId, Vec<RoomCode>>,
     /// Games that are being stored.
     opening: HashMap<RoomCode, Opening>,
+    /// The games that the seeks in the next input have made already.
+    made: HashMap<PlayerId, RoomCode>,
     effects: Vec<Effect>,
 }
 
@@ -56,7 +59,7 @@ struct Opening {
 impl State {
     pub fn new(limits: Arc<Limits>) -> Self {
         let (visitors, reporters, reported, seeks, listing) = Default::default();
-        let (unmoved_in, unmoved_of, opening, effects) = Default::default();
+        let (unmoved_in, unmoved_of, opening, made, effects) = Default::default();
         Self {
             limits,
             visitors,
@@ -67,6 +70,7 @@ impl State {
             unmoved_in,
             unmoved_of,
             opening,
+            made,
             effects,
         }
     }
@@ -81,6 +85,15 @@ impl State {
             Input::Members(change) => self.change_members(now, change),
             Input::Wake | Input::Timeout => {}
         }
+        self.made.clear();
+    }
+
+    /// For the next input, which has a seek of this player's.
+    pub fn learn(&mut self, Pairing { player, room, unmoved }: Pairing) {
+        if !self.reporters.contains_key(&room) {
+            self.set_unmoved(room, unmoved);
+        }
+        self.made.insert(player, room);
     }
 
     pub fn opened(&mut self, room: RoomCode, stored: bool) {
@@ -224,7 +237,7 @@ impl State {
             && self.reporters.get(&room) == Some(&socket)
         {
             self.reporters.remove(&room);
-            self.set_report(room, None);
+            self.listing.set_room(room, None);
         }
     }
 
@@ -261,7 +274,7 @@ impl State {
         if !person.bot && self.opening_for(socket).is_some() {
             return;
         }
-        if let Some(room) = self.game_to_start(person) {
+        if let Some(room) = self.made.get(&person.id).copied().or(self.game_to_start(person)) {
             // It was paired, and the referral was lost.
             self.output(Output::Refer(Referral {
                 room,

@@ -4,13 +4,15 @@ use super::{Member, Room};
 use crate::referee::{BySeat, Person, Seat, Time};
 use crate::server::common::Address;
 use crate::server::transport::{Client, Membership, Output, SocketId};
-use std::collections::BTreeMap;
+use crate::store::Node;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Members {
     by_socket: BTreeMap<SocketId, Member>,
-    spectators: usize,
+    /// So that no move costs a pass over the spectators.
+    seated: BTreeSet<SocketId>,
 }
 
 impl Members {
@@ -31,14 +33,26 @@ impl Members {
     }
 
     pub fn spectators(&self) -> usize {
-        self.spectators
+        self.len() - self.seated.len()
+    }
+
+    pub fn seated(&self) -> impl Iterator<Item = &Member> {
+        self.seated.iter().map(|socket| &self.by_socket[socket])
     }
 }
 
 impl Room {
     /// Where one of the players is, if any is here.
     pub fn player_address(&self) -> Option<Address> {
-        self.members.iter().find(|member| member.seated).map(|member| member.client.address)
+        self.members.seated().next().map(|member| member.client.address)
+    }
+
+    /// The one server through which the next move can come, if that is known.
+    pub fn movers_server(&self) -> Option<Node> {
+        let mover = self.referee.player_to_move()?;
+        let own = self.members.seated().filter(|member| member.client.person.id == mover);
+        let mut servers = own.map(|member| member.client.socket.node());
+        servers.next().filter(|&first| servers.all(|other| other == first))
     }
 
     /// The seat that the socket plays from.
@@ -49,7 +63,8 @@ impl Room {
     pub(super) fn admit(&mut self, now: Time, client: Client, seated: bool) {
         let socket = client.socket;
         let round_trip_ms = self.members.get(socket).map_or(0, |known| known.round_trip_ms);
-        let member = Member { client, seated, round_trip_ms };
+        let knows_rematch = self.referee.rematch().is_some();
+        let member = Member { client, seated, round_trip_ms, knows_rematch };
         self.output(Output::Admit(socket, member.clone()));
         self.set_member(now, socket, Some(member));
     }
@@ -68,6 +83,7 @@ impl Room {
             self.tell_presence(now, |_| true);
         } else {
             self.tell_arrival(now, |member| arrived.binary_search(&member.client.socket).is_ok());
+            self.refer_to_rematch(None);
         }
         // A player who was cut off could not move, so the clocks go back as after any downtime.
         if before.is_some_and(|before| before != occupied(self)) {
@@ -115,7 +131,7 @@ impl Room {
         self.referee.seat_of(member.client.person.id).is_some()
     }
 
-    fn update(&mut self, socket: SocketId, change: impl FnOnce(&mut Member)) {
+    pub(super) fn update(&mut self, socket: SocketId, change: impl FnOnce(&mut Member)) {
         if let Some(member) = self.members.by_socket.get_mut(&socket) {
             change(member);
             let output = Output::Update(socket, member.clone());
@@ -126,8 +142,8 @@ impl Room {
     fn set_member(&mut self, now: Time, socket: SocketId, new: Option<Member>) {
         let old = self.members.by_socket.remove(&socket);
         let watches = |member: &Option<Member>| member.as_ref().is_some_and(|it| !it.seated);
-        self.members.spectators += usize::from(watches(&new));
-        self.members.spectators -= usize::from(watches(&old));
+        self.members.seated.remove(&socket);
+        self.members.seated.extend(new.as_ref().filter(|it| it.seated).map(|_| socket));
         self.told.count_is_stale |= watches(&new) != watches(&old);
         self.told.online_is_stale |= old.iter().chain(&new).any(|member| self.plays(member));
         self.members.by_socket.extend(new.map(|member| (socket, member)));

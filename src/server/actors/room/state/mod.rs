@@ -120,6 +120,11 @@ impl Room {
             && (self.is_down() || self.referee.setup().is_slow() && service != self.service)
     }
 
+    /// See [`Referee::excuse`]. It goes before every input, and before [`Room::stored`].
+    pub fn excuse(&mut self, ms: u64) {
+        self.referee.excuse(ms);
+    }
+
     /// Goes before every input.
     pub fn set_service(&mut self, now: Time, service: Service) {
         let service = service_for(&self.referee, service, self.resumed);
@@ -138,6 +143,8 @@ impl Room {
         self.note_presence(now);
         self.tell_lobby();
         self.send_snapshots(now, |_| true);
+        self.refer_to_rematch(None);
+        self.tell_outsiders(None);
     }
 
     pub fn handle(&mut self, now: Time, input: Input<Request>) {
@@ -147,7 +154,7 @@ impl Room {
             }
             Input::Members(change) => self.change_members(now, change),
             Input::Timeout => self.catch_up(now, now, Step::Done),
-            Input::Wake => {}
+            Input::Wake => self.correct_clocks(now),
         }
     }
 
@@ -210,7 +217,14 @@ impl Room {
             // The lobby knows who owes a first move only while the room is in memory.
             && !(wait() == Some(Wait::FirstMove) && setup().terms().first_move_deadline)
             // And only the room knows that this turn was interrupted.
-            && !(wait() == Some(Wait::Flag) && !setup().is_slow() && self.referee.turn_began() < self.resumed)
+            && !(self.has_time_limit()
+                && (self.referee.turn_began() < self.resumed || self.referee.excused_ms() > 0))
+    }
+
+    /// Whether seconds count for the next move.
+    fn has_time_limit(&self) -> bool {
+        matches!(self.referee.wait(), Some(Wait::Flag | Wait::FirstMove))
+            && !self.referee.setup().is_slow()
     }
 
     /// Carries out any deadline that had come by `stamp`, and then takes the step.
@@ -262,6 +276,7 @@ impl Room {
             Step::Answer(reply, outcome) => self.output(Output::Answer(reply, outcome)),
             Step::Done => {}
         }
+        self.correct_clocks(now);
         if self.told.count_due().is_some_and(|due| due <= now) {
             self.tell_presence(now, |_| true);
         }

@@ -3,10 +3,10 @@
 
 use super::{Effect, Member, Room};
 use crate::engine::ByMark;
-use crate::protocol::{Event, ListedRoom, Phase, RoomCode};
+use crate::protocol::{Event, ListedRoom, Phase};
 use crate::referee::{Fact, Record, Seat, Time};
 use crate::server::actors::lobby::Report;
-use crate::server::common::Features;
+use crate::server::common::{Features, VISIBLE_STALL_MS};
 use crate::server::transport::{Client, Frame, Output, Referral, SocketId, encode};
 
 const COUNT_EVERY_MS: u64 = 1_000;
@@ -19,6 +19,8 @@ pub struct Told {
     pub online_is_stale: bool,
     last_count: Option<Time>,
     report: Option<Box<Report>>,
+    /// How much of [`Referee::excused_ms`](crate::referee::Referee::excused_ms) the clocks that were last sent allowed for.
+    excused_ms: u64,
 }
 
 impl Told {
@@ -47,8 +49,8 @@ impl Room {
                 // A newcomer is let in first.
                 None => {}
             }
-            if let Fact::Rematched { next } = *fact {
-                self.refer_players(next, asker);
+            if matches!(fact, Fact::Rematched { .. }) {
+                self.refer_to_rematch(asker);
             }
         }
         if records.last().is_some_and(|last| !matches!(last.fact, Fact::Alerted { .. })) {
@@ -60,7 +62,7 @@ impl Room {
     pub fn tell_outsiders(&mut self, asker: Option<SocketId>) {
         for player in Seat::BOTH.map(|seat| self.referee.participant(seat).map(|it| it.id)) {
             let Some(player) = player else { continue };
-            let inside = self.members.iter().find(|member| member.client.person.id == player);
+            let inside = self.members.seated().find(|member| member.client.person.id == player);
             self.effects.push(Effect::Changed(player, inside.map(|it| it.client.socket).or(asker)));
         }
     }
@@ -98,6 +100,17 @@ impl Room {
             }
             let presence = self.referee.presence(now, self.members.spectators());
             self.send(self.sockets(to), encode(&Event::Presence(presence)));
+        }
+    }
+
+    /// Clients count the clock down by themselves. A small error waits for the next move, since telling every
+    /// room of every stall would cause the next one.
+    pub(super) fn correct_clocks(&mut self, now: Time) {
+        let excused_ms = self.referee.excused_ms();
+        self.told.excused_ms = self.told.excused_ms.min(excused_ms);
+        if excused_ms - self.told.excused_ms >= VISIBLE_STALL_MS && self.has_time_limit() {
+            self.told.excused_ms = excused_ms;
+            self.send_snapshots(now, |_| true);
         }
     }
 
@@ -154,10 +167,17 @@ impl Room {
         }
     }
 
-    fn refer_players(&mut self, room: RoomCode, payer: Option<SocketId>) {
-        let seated = self.members.iter().filter(|member| member.seated);
-        let clients = seated.map(|member| member.client.clone()).collect();
-        self.output(Output::Refer(Referral { room, clients, payer }));
+    /// Each socket's own server notes that it has been referred. One that has not, after a lost message
+    /// or a crash, is referred when it is next named.
+    pub(super) fn refer_to_rematch(&mut self, payer: Option<SocketId>) {
+        let Some(room) = self.referee.rematch() else { return };
+        let unaware = self.members.seated().filter(|member| !member.knows_rematch);
+        let clients = Vec::from_iter(unaware.map(|member| member.client.clone()));
+        let sockets = Vec::from_iter(clients.iter().map(|client| client.socket));
+        if !clients.is_empty() {
+            self.output(Output::Refer(Referral { room, clients, payer }));
+        }
+        sockets.into_iter().for_each(|it| self.update(it, |member| member.knows_rematch = true));
     }
 
     /// `None` if the lobby need know nothing.

@@ -248,7 +248,10 @@ fn a_restarted_room_tells_its_members_everything_again() {
     let mut table = timed();
     table.room = Room::new(table.room.referee().clone(), Arc::default(), UP, Time(0));
     let member = |player| {
-        (client(player).socket, Member { client: client(player), seated: true, round_trip_ms: 0 })
+        (
+            client(player).socket,
+            Member { client: client(player), seated: true, round_trip_ms: 0, knows_rematch: false },
+        )
     };
     let members = Membership { arrived: vec![member(2)], left: Vec::new(), cut_off: false };
     assert_eq!(table.give(Input::Members(members)), ["report", "room"]);
