@@ -19,6 +19,9 @@ mod club;
 
 mod common;
 
+#[cfg(test)]
+mod simulation;
+
 #[doc(hidden)]
 pub use wiring::main;
 pub use wiring::{Error, Server};
