@@ -18,6 +18,10 @@ pub const PATIENCE: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(45);
 /// After a move, the same wait would cost its player the game.
 const SILENCE_AFTER_MOVE: Duration = Duration::from_secs(4);
+/// While seconds count, a quiet server is asked whether it is still there. Together these are inside the
+/// time for which a cluster stops the clock of a player whose server has frozen.
+const PING_IN_PLAY: Duration = Duration::from_secs(3);
+const SILENCE_AFTER_PING: Duration = Duration::from_secs(8);
 const CLOSING: Duration = Duration::from_millis(200);
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
@@ -124,6 +128,9 @@ pub struct Socket {
     stream: WebSocketStream<Stream>,
     /// When it counts as dead, if nothing comes.
     deadline: Instant,
+    /// Whether the game that it last heard of has a time limit running.
+    is_timed: bool,
+    ping_at: Option<Instant>,
 }
 
 impl Socket {
@@ -149,7 +156,8 @@ impl Socket {
                 }
                 _ => error.into(),
             })?;
-            let mut socket = Self { stream, deadline: Instant::now() + SILENCE };
+            let mut socket =
+                Self { stream, deadline: Instant::now() + SILENCE, is_timed: false, ping_at: None };
             socket.send(&Request::Hello(hello), None).await?;
             loop {
                 let Decoded { value, is_partial } = socket.receive().await?;
@@ -178,13 +186,23 @@ impl Socket {
     /// The next message. Cancel-safe.
     pub async fn receive(&mut self) -> Result<Decoded<Received>, SocketError> {
         loop {
-            let next = timeout_at(self.deadline, self.stream.next()).await;
-            let message = next.map_err(|_| SocketError::Silent)?.ok_or(SocketError::Closed)??;
-            self.deadline = Instant::now() + SILENCE;
+            let wake_at = self.ping_at.map_or(self.deadline, |at| at.min(self.deadline));
+            let Ok(next) = timeout_at(wake_at, self.stream.next()).await else {
+                self.ping_at.take().filter(|&at| at < self.deadline).ok_or(SocketError::Silent)?;
+                self.deadline = self.deadline.min(Instant::now() + SILENCE_AFTER_PING);
+                let pinging = self.stream.send(Message::Ping(Default::default()));
+                timeout_at(self.deadline, pinging).await.map_err(|_| SocketError::Silent)??;
+                continue;
+            };
+            let message = next.ok_or(SocketError::Closed)??;
+            self.note_life();
             match message {
                 Message::Text(text) => {
-                    return decode::message(text.as_bytes())
-                        .map_err(|why| SocketError::unreadable(&why));
+                    let decoded = decode::message(text.as_bytes());
+                    let decoded = decoded.map_err(|why| SocketError::unreadable(&why))?;
+                    self.is_timed = is_timed(&decoded.value).unwrap_or(self.is_timed);
+                    self.note_life();
+                    return Ok(decoded);
                 }
                 Message::Close(Some(frame)) if frame.code == CloseCode::Away => {
                     return Err(SocketError::ShuttingDown);
@@ -195,10 +213,26 @@ impl Socket {
         }
     }
 
+    fn note_life(&mut self) {
+        let now = Instant::now();
+        (self.deadline, self.ping_at) = (now + SILENCE, self.is_timed.then(|| now + PING_IN_PLAY));
+    }
+
     pub async fn close(mut self) {
         // A courtesy: if it fails, the server sees the socket drop all the same.
         let _ = timeout(CLOSING, self.stream.close(None)).await;
     }
+}
+
+/// `None` if the message does not say.
+fn is_timed(message: &Received) -> Option<bool> {
+    let times = match message {
+        Received::Event(Event::Room(room)) => &room.times,
+        Received::Event(Event::Moved(moved)) => &moved.times,
+        Received::Event(Event::Ended(_) | Event::Left { .. }) => return Some(false),
+        _ => return None,
+    };
+    Some(times.running.is_some() || times.abort_in_ms.is_some())
 }
 
 /// What the player's list of devices calls this one. A host name would tell the server too much.
@@ -229,4 +263,34 @@ fn tls_cause(error: &rustls::Error) -> String {
 
 fn excerpt(text: &str) -> String {
     printable(text).trim().chars().take(200).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tungstenite::protocol::Role;
+
+    /// How long a socket waits for a server that freezes after this event.
+    async fn patience_after(event: serde_json::Value) -> Duration {
+        let (near, far) = tokio::io::duplex(1 << 16);
+        let stream =
+            WebSocketStream::from_raw_socket(Box::new(near) as Stream, Role::Client, None).await;
+        let mut server = WebSocketStream::from_raw_socket(far, Role::Server, None).await;
+        let mut socket =
+            Socket { stream, deadline: Instant::now() + SILENCE, is_timed: false, ping_at: None };
+        server.send(Message::text(event.to_string())).await.unwrap();
+        socket.receive().await.unwrap();
+        let frozen = Instant::now();
+        assert!(matches!(socket.receive().await, Err(SocketError::Silent)));
+        frozen.elapsed()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_frozen_server_is_left_sooner_while_a_clock_runs() {
+        let mut room: serde_json::Value =
+            serde_json::from_str(include_str!("../tests/data/room.json")).unwrap();
+        assert_eq!(patience_after(room.clone()).await, SILENCE);
+        room["running"] = "o".into();
+        assert_eq!(patience_after(room).await, PING_IN_PLAY + SILENCE_AFTER_PING);
+    }
 }
