@@ -83,7 +83,7 @@ impl Referee {
     }
 
     fn begin_turn(&mut self, at: Time) {
-        self.turn_began = at;
+        self.last_turn_began = std::mem::replace(&mut self.turn_began, at);
         self.untold_turn = true;
         self.alerted = None;
     }

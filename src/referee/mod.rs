@@ -106,6 +106,8 @@ pub struct Referee {
     clocks: Option<Clocks>,
     offers: Offers,
     turn_began: Time,
+    /// When the turn before it did, which is when the mover last moved.
+    last_turn_began: Time,
     finish: Option<Finish>,
     next: Option<RoomCode>,
     rematch_offered: Time,
@@ -193,6 +195,7 @@ impl Referee {
                 _ => now,
             };
         }
+        referee.last_turn_began = referee.last_turn_began.min(referee.turn_began);
         referee.offline_since = BySeat::from_fn(|_| Some(now));
         referee.untold_turn = false;
         Ok(referee)
@@ -212,6 +215,7 @@ impl Referee {
             clocks: setup.clock.map(Clocks::new),
             offers: Offers::default(),
             turn_began: now,
+            last_turn_began: now,
             finish: None,
             next: None,
             rematch_offered: now,

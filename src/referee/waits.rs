@@ -98,12 +98,13 @@ impl Referee {
     /// When the mover's clock started or will start, if it runs.
     pub(super) fn clock_start(&self) -> Option<Time> {
         let up_since = self.up_since().filter(|_| self.wait() == Some(Wait::Flag))?;
-        let start = if self.turn_began >= up_since {
-            self.turn_began
-        } else if self.setup.is_slow() {
+        let start = if self.setup.is_slow() {
             self.turn_began + self.uptime.downtime_ms(self.turn_began, up_since)
+        } else if self.last_turn_began < up_since {
+            // Each side has the grace, since one may be back and move before the other is.
+            self.turn_began.max(up_since + self.policy.grace_ms)
         } else {
-            up_since + self.policy.grace_ms
+            self.turn_began
         };
         Some(start + self.excused_ms)
     }

@@ -35,8 +35,6 @@ pub enum Flaw {
     /// A move counts as stored as soon as it is sent, and so is told before it is stored.
     ToldBeforeStored,
     RatedTwice,
-    /// A release whose answer did not come may overtake a later claim.
-    LateRelease,
 }
 
 #[derive(Default)]
@@ -173,8 +171,7 @@ impl Connection {
         let (call, (reply, answer)) = (LAST_CALL.fetch_add(1, SeqCst), std::sync::mpsc::channel());
         let arrive = move || {
             let mut tables = database.tables.lock();
-            let keeps_order = lane == Lane::Commit
-                || lane == Lane::Claim && database.flaw != Some(Flaw::LateRelease);
+            let keeps_order = matches!(lane, Lane::Commit | Lane::Claim);
             let latest = tables.arrived.entry((node, lane)).or_default();
             *latest = call.max(*latest);
             if call == *latest || !keeps_order {

@@ -266,7 +266,10 @@ async fn a_server_waits_until_those_of_another_version_have_stopped() {
     let lease = "INSERT INTO leases (node, server, expires) VALUES (999, 'old', 'infinity')";
     store.execute(lease, &[]).await.unwrap();
     let bus = async_nats::connect(fleet.nats.url()).await.unwrap();
-    let mut inbox = bus.subscribe("ninefold.*.999.*").await.unwrap();
+    let is_no_ping =
+        |it: &async_nats::Message| !str::from_utf8(&it.payload).unwrap().contains("Ping");
+    let inbox = bus.subscribe("ninefold.*.999.*").await.unwrap();
+    let mut inbox = inbox.filter(|message| std::future::ready(is_no_ping(message)));
     bus.flush().await.unwrap();
 
     // This is how version 1 answers a digest of a stream that it does not know.

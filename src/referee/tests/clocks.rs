@@ -108,10 +108,21 @@ fn after_a_restart_the_clocks_stand_as_last_stored_for_15_s() {
 }
 
 #[test]
-fn a_move_ends_the_grace() {
+fn each_side_has_the_grace_until_its_own_move() {
     let mut table = Table::underway(timed());
     table.restart(1_000).pass(5_000).play_any();
-    assert_eq!(table.pass(1_000).clocks(), (62_000, 59_000));
+    assert_eq!(table.clone().pass(11_000).clocks(), (62_000, 59_000));
+    table.pass(1_000).play_any();
+    assert_eq!(table.pass(1_000).clocks(), (61_000, 62_000));
+}
+
+#[test]
+fn a_stall_is_given_back_in_its_own_turn_alone() {
+    let mut table = Table::underway(timed());
+    table.pass(5_000).referee.excuse(2_000);
+    table.clone().assert_ends_in(57_000, Outcome::O, Reason::Timeout);
+    table.play_any();
+    assert_eq!(table.pass(1_000).clocks(), (59_000, 59_000));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::referee::{
 use crate::server::common::{Storage, clock, unavailable};
 use crate::store::{Append, Cursor, KeptLine, NewGame, StoreError, StoredGame, Summary, Write};
 use dashmap::DashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// An actor stays in memory for a deadline this near.
@@ -24,9 +25,15 @@ const AT_ONCE: Option<Time> = Some(Time(0));
 pub struct Games {
     pub storage: Arc<Storage>,
     pub policy: Policy,
-    /// Games whose last commit has no known outcome, with the number of records before it. Until the
-    /// outage ends, the store may show a commit that has not reached its disk or its standby.
-    pub in_doubt: Arc<DashMap<RoomCode, usize>>,
+    /// Games whose last commit has no known outcome. Until the outage ends, the store may show a commit
+    /// that has not reached its disk or its standby.
+    pub in_doubt: Arc<DashMap<RoomCode, Doubt>>,
+}
+
+pub struct Doubt {
+    since: Time,
+    /// The numbers of the records that the commit adds.
+    records: Range<usize>,
 }
 
 /// What the store has of one game.
@@ -94,11 +101,16 @@ impl Games {
         let Some(mut game) = self.storage.read(|store| store.game(code)).await? else {
             return Ok(None);
         };
-        if service != Service::Down {
-            self.in_doubt.remove(&code);
-        } else if let Some(sure) = self.in_doubt.get(&code).filter(|it| **it < game.records.len()) {
-            game.records.truncate(*sure);
-            game.changes = None;
+        // After any recovery, another server may have shown it, and gone on from there.
+        let is_settled =
+            |doubt: &Doubt| service != Service::Down || doubt.since < self.storage.last_recovery();
+        self.in_doubt.remove_if(&code, |_, doubt| is_settled(doubt));
+        if let Some(doubt) =
+            self.in_doubt.get(&code).filter(|it| it.records.end == game.records.len())
+        {
+            game.records.truncate(doubt.records.start);
+            let has_ended = game.records.iter().any(|it| matches!(it.fact, Fact::Ended { .. }));
+            game.changes = game.changes.filter(|_| has_ended);
         }
         let mut referee = Referee::replay(code, &game.records, self.policy, service, clock::now())?;
         if let Some(stakes) = self.open_stakes(&referee).await? {
@@ -149,7 +161,8 @@ impl Games {
         checkpoint.summary = summary.unwrap_or(checkpoint.summary);
         let written = self.write(Write::Append(append)).await;
         if let Err(StoreError::Unavailable) = written {
-            self.in_doubt.insert(referee.code(), checkpoint.records);
+            let records = checkpoint.records..checkpoint.records + records.len();
+            self.in_doubt.insert(referee.code(), Doubt { since: clock::now(), records });
         }
         (checkpoint.end, checkpoint.records) = (written?, checkpoint.records + records.len());
         if let Some(Record { fact: Fact::Seated { .. }, .. }) = records.last() {

@@ -13,6 +13,7 @@ mod rate;
 pub mod secret;
 mod storage;
 mod store_choice;
+mod turnstile;
 mod uptime;
 
 pub use allowances::{Address, Allowance, Allowances, Guess};
@@ -24,7 +25,8 @@ pub use pace::{Pace, Paces, Work};
 pub use rate::{Rate, Spent};
 pub use storage::Storage;
 pub use store_choice::StoreChoice;
-pub use uptime::{Uptime, VISIBLE_STALL_MS};
+pub use turnstile::Turnstile;
+pub use uptime::{STALL_MS, Uptime, VISIBLE_STALL_MS};
 
 use crate::protocol::{ErrorCode, Refusal, tag};
 use crate::referee::PlayerId;

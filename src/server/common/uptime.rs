@@ -7,7 +7,7 @@ use crate::store::Health;
 use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::time::timeout;
@@ -15,7 +15,7 @@ use tokio::time::timeout;
 const PULSE: Duration = Duration::from_millis(50);
 
 /// A gap this long between pulses is a stall: the server was not running, or was too busy to read.
-const STALL_MS: u64 = 100;
+pub const STALL_MS: u64 = 100;
 
 /// After a stall this long, players' screens are put right.
 pub const VISIBLE_STALL_MS: u64 = 1_000;
@@ -23,12 +23,18 @@ pub const VISIBLE_STALL_MS: u64 = 1_000;
 /// After one this long, players may have to connect again, so it counts as downtime.
 const FROZEN_MS: u64 = 2_500;
 
+const SLOW_ANSWER: Duration = Duration::from_millis(250);
 const LOG_EVERY_MS: u64 = 10_000;
 
 pub struct Uptime {
     up_since: AtomicU64,
     last_pulse: AtomicU64,
+    last_recovery: AtomicU64,
     stalled_ms: Counter,
+    /// Stalls may overlap, and no time counts twice.
+    counted_to: AtomicU64,
+    /// How many [`Stall`]s there are.
+    stalls: AtomicUsize,
     /// When stalls were last logged, and their sum by then. Whoever counts a stall holds it.
     logged: Mutex<(Time, u64)>,
     store_failing: AtomicBool,
@@ -36,12 +42,24 @@ pub struct Uptime {
     changed: Notify,
 }
 
+/// While it lives, the server runs but cannot answer.
+struct Stall<'a>(&'a Uptime);
+
+impl Drop for Stall<'_> {
+    fn drop(&mut self) {
+        self.0.stalls.fetch_sub(1, SeqCst);
+    }
+}
+
 impl Uptime {
     pub fn new(now: Time, stalled_ms: Counter) -> Self {
         Self {
             up_since: now.0.into(),
             last_pulse: now.0.into(),
+            last_recovery: now.0.into(),
             stalled_ms,
+            counted_to: now.0.into(),
+            stalls: 0.into(),
             logged: Mutex::new((Time(0), 0)),
             store_failing: false.into(),
             cluster_failing: false.into(),
@@ -63,6 +81,26 @@ impl Uptime {
         self.stalled_ms.get()
     }
 
+    /// For an answer without which nobody can get into their game. If it is slow, all of the wait is a stall.
+    pub async fn wait_for_store<T>(&self, mut answer: impl Future<Output = T> + Unpin) -> T {
+        if let Ok(answer) = timeout(SLOW_ANSWER, &mut answer).await {
+            return answer;
+        }
+        let now = clock::now();
+        self.count(Time(now.0.saturating_sub(SLOW_ANSWER.as_millis() as u64)), now);
+        self.stalls.fetch_add(1, SeqCst);
+        let _stall = Stall(self);
+        answer.await
+    }
+
+    pub fn can_answer(&self) -> bool {
+        !self.is_down() && self.stalls.load(SeqCst) == 0
+    }
+
+    pub fn last_recovery(&self) -> Time {
+        Time(self.last_recovery.load(SeqCst))
+    }
+
     pub fn is_down(&self) -> bool {
         self.store_failing.load(SeqCst) || self.cluster_failing.load(SeqCst)
     }
@@ -78,6 +116,9 @@ impl Uptime {
 
     fn set(&self, failing: &AtomicBool, health: Health) {
         self.up_since.fetch_max(clock::now().0, SeqCst);
+        if health == Health::Working {
+            self.last_recovery.store(clock::now().0, SeqCst);
+        }
         failing.store(health == Health::Failing, SeqCst);
         self.announce();
     }
@@ -103,7 +144,10 @@ impl Uptime {
         clock.catch_up(date, FROZEN_MS);
         let now = clock.now();
         self.count_any_stall(now);
-        self.last_pulse.fetch_max(now.0, SeqCst);
+        let last = Time(self.last_pulse.fetch_max(now.0, SeqCst));
+        if self.stalls.load(SeqCst) > 0 {
+            self.count(last, now);
+        }
         self.log(now);
     }
 
@@ -115,7 +159,7 @@ impl Uptime {
         }
         let (_counting, gap_ms) = (self.logged.lock(), gap_ms());
         if gap_ms >= STALL_MS {
-            self.stalled_ms.inc_by(gap_ms);
+            self.count(Time(now.0 - gap_ms), now);
             if gap_ms > FROZEN_MS {
                 self.up_since.fetch_max(now.0, SeqCst);
             }
@@ -124,6 +168,11 @@ impl Uptime {
         if gap_ms >= VISIBLE_STALL_MS {
             self.announce();
         }
+    }
+
+    fn count(&self, from: Time, to: Time) {
+        let counted_to = Time(self.counted_to.fetch_max(to.0, SeqCst));
+        self.stalled_ms.inc_by(to.since(from.max(counted_to)));
     }
 
     fn log(&self, now: Time) {
@@ -152,6 +201,13 @@ mod tests {
         uptime.pulse(&clock, Time(3_650_000));
         assert_eq!(clock.now(), Time(3_650_000));
         assert_eq!(uptime.service(clock.now()), Service::UpSince(Time(3_650_000)));
+    }
+
+    #[test]
+    fn waits_that_overlap_count_no_time_twice() {
+        let uptime = Uptime::new(Time(0), Counter::default());
+        (0..10).for_each(|read| uptime.count(Time(10 * read), Time(10 * read + 250)));
+        assert_eq!(uptime.stalled_ms.get(), 340);
     }
 
     #[test]

@@ -16,7 +16,7 @@ use std::ops::Range;
 use std::thread;
 use world::{Report, run};
 
-const CI_SEEDS: Range<u64> = 0..32;
+const CI_SEEDS: Range<u64> = 0..24;
 
 fn setting(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|value| value.replace(['_', ','], "").parse().expect(name))

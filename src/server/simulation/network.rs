@@ -45,6 +45,8 @@ pub enum Way {
     OnLane(Lane),
 }
 
+type Inbox = mpsc::UnboundedSender<(Node, Bytes)>;
+
 pub struct Network(Mutex<State>);
 
 struct State {
@@ -55,7 +57,7 @@ struct State {
     added: u64,
     /// Each with its machine and its end.
     defects: Vec<(usize, Way, Defect, Ms)>,
-    subscribers: BTreeMap<(String, Node), (usize, mpsc::UnboundedSender<(Node, Bytes)>)>,
+    subscribers: BTreeMap<(String, Node), (usize, Inbox)>,
     last_arrival: BTreeMap<(Node, Node), Ms>,
 }
 

@@ -45,7 +45,8 @@ pub struct Report {
 
 /// Every fourth seed has one server, and the others three.
 pub fn run(seed: u64, flaw: Option<Flaw>, is_verbose: bool) -> Report {
-    let (mut rng, servers) = (StdRng::seed_from_u64(seed), if seed % 4 == 0 { 1 } else { 3 });
+    let (mut rng, servers) =
+        (StdRng::seed_from_u64(seed), if seed.is_multiple_of(4) { 1 } else { 3 });
     SEEDED.set(Some(StdRng::from_rng(&mut rng)));
     let site = Arc::new(Site {
         options: Options::parse_from(FLAGS.split(' ')),
@@ -66,8 +67,10 @@ pub fn run(seed: u64, flaw: Option<Flaw>, is_verbose: bool) -> Report {
     let cast = Role::cast(&credentials.each_ref().map(|&(_, id)| id)).into_iter().zip(credentials);
     let players = Vec::from_iter(cast.zip(0..).map(|(((name, role), credentials), number)| {
         let player = Player::new(format!("{name}{number}"), credentials, role, rng.random());
-        outside.spawn(live(player, journal.clone(), balancer.clone()))
+        live(player, journal.clone(), balancer.clone())
     }));
+    // One task polls them in order. A dying runtime closes their sockets in an order of its own.
+    let players = outside.spawn(futures::future::join_all(players));
 
     let (mut now, mut busy_until, mut order) = (0, calm_from, Vec::from_iter(0..servers));
     while now < (busy_until + SETTLE_MS).min(LAST_MS) {
@@ -96,7 +99,7 @@ pub fn run(seed: u64, flaw: Option<Flaw>, is_verbose: bool) -> Report {
     site.network.dismantle();
     SEEDED.set(None);
     let mut journal = journal.lock();
-    if machines.iter().any(|it| it.panics > 0) || players.iter().any(|it| it.is_finished()) {
+    if machines.iter().any(|it| it.panics > 0) || players.is_finished() {
         journal.violate("panic: a server or a player has panicked".into());
     }
     Report {

@@ -2,9 +2,11 @@
 //! a stream to the socket's own, which does the same with them.
 
 use super::cluster::{Down, SOCKETS_AT_ONCE};
-use super::message::{Frame, Name, Output, Referral, SocketId};
+use super::gallery::{Gallery, ONLOOKERS_AT_ONCE};
+use super::message::{Frame, Name, Output, Referral, ReplyTo, SocketId};
 use super::network::Network;
 use super::sockets::{Delivery, Outbox};
+use crate::protocol::Refusal;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,32 +14,42 @@ use std::sync::Arc;
 pub struct Audience<M> {
     pub name: Name,
     pub network: Arc<Network>,
-    /// In order of server. Only this server's open sockets have an outbox.
+    /// Those who are not in the gallery, in order of server. Only this server's open sockets have an outbox.
     members: BTreeMap<SocketId, (M, Option<Arc<Outbox>>)>,
+    pub gallery: Gallery<M>,
+    is_onlooker: fn(&M) -> bool,
 }
 
 impl<M: Clone + Serialize> Audience<M> {
-    pub fn new(name: Name, network: Arc<Network>) -> Self {
-        Self { name, network, members: BTreeMap::new() }
+    pub fn new(name: Name, network: Arc<Network>, is_onlooker: fn(&M) -> bool) -> Self {
+        Self { name, network, members: BTreeMap::new(), gallery: Gallery::new(), is_onlooker }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.members.is_empty()
+        self.notes().next().is_none()
     }
 
+    /// In order.
     pub fn members(&self) -> Vec<(SocketId, M)> {
-        self.members.iter().map(|(&socket, (member, _))| (socket, member.clone())).collect()
+        let mut members = Vec::from_iter(self.notes().map(|(socket, note)| (socket, note.clone())));
+        members.sort_by_key(|&(socket, _)| socket);
+        members
     }
 
     /// Unlike `Output::Admit`, this tells the socket nothing.
     pub fn insert(&mut self, socket: SocketId, member: M) {
-        self.members.insert(socket, (member, self.network.sockets.outbox(socket)));
+        self.remove(socket);
+        let can_wait = self.members.len() >= ONLOOKERS_AT_ONCE && (self.is_onlooker)(&member);
+        match self.network.sockets.outbox(socket) {
+            Some(outbox) if can_wait => self.gallery.insert(socket, member, outbox),
+            outbox => _ = self.members.insert(socket, (member, outbox)),
+        }
     }
 
     /// Removes those that are chosen, without a word to them.
     pub fn forget(&mut self, chosen: impl Fn(SocketId) -> bool) -> Vec<SocketId> {
-        let sockets: Vec<_> = self.members.keys().copied().filter(|&id| chosen(id)).collect();
-        sockets.iter().for_each(|socket| _ = self.members.remove(socket));
+        let sockets: Vec<_> = self.notes().map(|(id, _)| id).filter(|&id| chosen(id)).collect();
+        sockets.iter().for_each(|&socket| _ = self.remove(socket));
         sockets
     }
 
@@ -46,26 +58,20 @@ impl<M: Clone + Serialize> Audience<M> {
         match output {
             Output::Broadcast(frame) => self.broadcast(&frame),
             Output::Send(sockets, frame) => self.send(sockets, &frame),
-            Output::Answer(reply, outcome) => match self.members.get(&reply.socket) {
-                Some((_, Some(outbox))) => outbox.answer(reply.tag, outcome),
-                _ => match self.network.sockets.outbox(reply.socket) {
-                    Some(outbox) => outbox.answer(reply.tag, outcome),
-                    None => _ = self.pass_down(reply.socket, || Output::Answer(reply, outcome)),
-                },
-            },
+            Output::Answer(reply, outcome) => self.answer(reply, outcome),
             Output::Admit(socket, member) => {
-                let is_there = self.members.contains_key(&socket)
-                    || self.signal(socket, Delivery::Entered(self.name));
+                let is_there =
+                    self.contains(socket) || self.signal(socket, Delivery::Entered(self.name));
                 let is_remote = self.pass_down(socket, || Output::Admit(socket, member.clone()));
                 self.insert(socket, member);
                 return (!is_there && !is_remote).then_some(socket);
             }
             Output::Update(socket, member) => {
                 self.pass_down(socket, || Output::Update(socket, member.clone()));
-                self.members.get_mut(&socket)?.0 = member;
+                self.contains(socket).then(|| self.insert(socket, member));
             }
             Output::Dismiss(socket) => {
-                self.members.remove(&socket)?;
+                self.remove(socket).then_some(())?;
                 self.signal(socket, Delivery::Exited(self.name));
                 self.pass_down(socket, || Output::Dismiss(socket));
             }
@@ -74,8 +80,32 @@ impl<M: Clone + Serialize> Audience<M> {
         None
     }
 
+    fn notes(&self) -> impl Iterator<Item = (SocketId, &M)> {
+        self.members.iter().map(|(&socket, (note, _))| (socket, note)).chain(self.gallery.notes())
+    }
+
+    fn contains(&self, socket: SocketId) -> bool {
+        self.members.contains_key(&socket) || self.gallery.contains(socket)
+    }
+
+    fn remove(&mut self, socket: SocketId) -> bool {
+        self.members.remove(&socket).is_some() || self.gallery.remove(socket)
+    }
+
+    fn answer(&mut self, reply: ReplyTo, outcome: Result<(), Refusal>) {
+        if let Some((_, Some(outbox))) = self.members.get(&reply.socket) {
+            return outbox.answer(reply.tag, outcome);
+        }
+        self.gallery.catch_up(reply.socket);
+        match self.network.sockets.outbox(reply.socket) {
+            Some(outbox) => outbox.answer(reply.tag, outcome),
+            None => _ = self.pass_down(reply.socket, || Output::Answer(reply, outcome)),
+        }
+    }
+
     /// The frame crosses to each other server once.
-    fn broadcast(&self, frame: &Frame) {
+    fn broadcast(&mut self, frame: &Frame) {
+        self.gallery.announce(frame, None);
         let mut last_node = None;
         for (&socket, (_, outbox)) in &self.members {
             if let Some(outbox) = outbox {
@@ -86,8 +116,14 @@ impl<M: Clone + Serialize> Audience<M> {
         }
     }
 
-    fn send(&self, mut sockets: Vec<SocketId>, frame: &Frame) {
+    fn send(&mut self, mut sockets: Vec<SocketId>, frame: &Frame) {
         sockets.sort_unstable();
+        if sockets.len() > ONLOOKERS_AT_ONCE {
+            self.gallery.announce(frame, Some(&sockets));
+            sockets.retain(|&socket| !self.gallery.contains(socket));
+        } else {
+            sockets.iter().for_each(|&socket| self.gallery.catch_up(socket));
+        }
         let by_node = sockets.chunk_by(|a, b| a.node() == b.node());
         for group in by_node.flat_map(|group| group.chunks(SOCKETS_AT_ONCE)) {
             if !self.pass_down(group[0], || Output::Send(group.to_vec(), frame.clone())) {

@@ -11,6 +11,7 @@ use crate::referee::Time;
 use crate::server::common::{clock, unavailable};
 use dashmap::{DashMap, Entry};
 use futures::FutureExt;
+use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -125,10 +126,13 @@ impl<A: Actor> Directory<A> {
     }
 
     pub fn wake_all(&self) {
-        // In order, so that a simulated run repeats.
-        let mut inboxes = Vec::from_iter(self.inboxes.iter().map(|it| (*it.key(), it.clone())));
-        inboxes.sort_unstable_by_key(|&(name, _)| name);
-        inboxes.iter().for_each(|(_, inbox)| _ = inbox.send(Message::Wake));
+        let inboxes = self.names().into_iter().filter_map(|name| self.inboxes.get(&name));
+        inboxes.for_each(|inbox| _ = inbox.send(Message::Wake));
+    }
+
+    /// In order, so that a simulated run repeats.
+    fn names(&self) -> BTreeSet<Name> {
+        self.inboxes.iter().map(|inbox| *inbox.key()).collect()
     }
 
     pub fn contains(&self, name: Name) -> bool {
@@ -142,7 +146,7 @@ impl<A: Actor> Directory<A> {
     /// Ends every task, and starts no more.
     pub fn close(&self) {
         self.closed.store(true, SeqCst);
-        self.inboxes.clear();
+        self.names().iter().for_each(|name| _ = self.inboxes.remove(name));
     }
 
     /// Sends under the map's lock, and a task removes itself under that lock only if its inbox is

@@ -16,6 +16,7 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::Poll;
 use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::task::yield_now;
 
 /// Boxed, since an inbox sets aside room for 32 messages.
 pub enum Message<R: Request> {
@@ -75,7 +76,7 @@ impl<R: Request> Mailbox<R> {
         inbox: UnboundedReceiver<Message<R>>,
     ) -> Self {
         let (backlog, lease, has_started, unanswered, greetings) = Default::default();
-        let audience = Audience::new(name, network);
+        let audience = Audience::new(name, network, R::is_onlooker);
         let alarm = Alarm::new(None, clock::now());
         Self { audience, inbox, backlog, lease, has_started, unanswered, greetings, alarm }
     }
@@ -126,6 +127,11 @@ impl<R: Request> Mailbox<R> {
     pub(super) async fn next(&mut self, deadline: Option<Time>, now: Time) -> Option<Message<R>> {
         if let Some(message) = self.backlog.pop_front() {
             return Some(message);
+        }
+        let is_idle = || self.inbox.is_empty() && deadline.is_none_or(|due| due > clock::now());
+        while self.audience.gallery.wants_turn(is_idle) {
+            self.audience.gallery.serve_some();
+            yield_now().await;
         }
         self.alarm.ring_by(deadline, now);
         poll_fn(|context| match self.inbox.poll_recv(context) {

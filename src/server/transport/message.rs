@@ -89,7 +89,7 @@ pub enum Kind {
     Plain,
     /// Counts against the socket's rate only if it is refused.
     Move,
-    /// Its room exists only if it succeeds.
+    /// Its room or tournament exists only if it succeeds.
     Create,
     /// Its answer follows the `room` of the game that it starts.
     Rematch,
@@ -107,6 +107,11 @@ pub trait Request: Clone + Serialize + DeserializeOwned + Send + Sync + 'static 
 
     /// Whether it may be sent again when its outcome is unknown.
     fn may_repeat(&self) -> bool;
+
+    /// Whether what the member is sent may wait for other work, if there are many such.
+    fn is_onlooker(_: &Self::Member) -> bool {
+        false
+    }
 }
 
 pub enum Input<R: Request> {

@@ -7,6 +7,7 @@
 mod audience;
 pub mod cluster;
 mod directory;
+mod gallery;
 mod mailbox;
 mod message;
 mod network;

@@ -7,7 +7,7 @@ use super::sockets::Sockets;
 use crate::protocol::Refusal;
 use crate::referee::{PlayerId, Time};
 use crate::server::common::{
-    Metrics, Uptime, clock, no_such_room, no_such_tournament, unavailable,
+    Metrics, Turnstile, Uptime, clock, no_such_room, no_such_tournament, unavailable,
 };
 use crate::store::{Claim, Lease, Node};
 use std::sync::Arc;
@@ -15,6 +15,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 pub struct Network {
     pub sockets: Arc<Sockets>,
+    /// For whatever opens, enters or leaves a room.
+    pub turnstile: Turnstile,
     pub(super) cluster: Option<Arc<Cluster>>,
     pub(super) uptime: Arc<Uptime>,
     pub(super) metrics: Arc<Metrics>,
@@ -27,11 +29,17 @@ pub struct Lag {
     /// Whose sockets. `None` is any server's.
     pub server: Option<Node>,
     total_ms: u64,
+    /// Whether the total is of this server's stalls alone.
+    is_own: bool,
 }
 
 impl Lag {
     pub fn since(self, earlier: Self) -> u64 {
-        self.total_ms.saturating_sub(earlier.total_ms)
+        if self.is_own == earlier.is_own {
+            self.total_ms.saturating_sub(earlier.total_ms)
+        } else {
+            0
+        }
     }
 }
 
@@ -53,7 +61,17 @@ impl Network {
     ) -> (Arc<Self>, UnboundedReceiver<Referral>) {
         let node = cluster.as_ref().map_or(Node(0), |cluster| cluster.node);
         let (sockets, (referrals, to_seat)) = (Arc::new(Sockets::new(node)), unbounded_channel());
-        (Arc::new(Self { sockets, cluster, uptime, metrics, referrals }), to_seat)
+        (
+            Arc::new(Self {
+                sockets,
+                turnstile: Turnstile::new(),
+                cluster,
+                uptime,
+                metrics,
+                referrals,
+            }),
+            to_seat,
+        )
     }
 
     /// Reaches the player's sockets on every server, but may be lost on the way to another.
@@ -71,11 +89,10 @@ impl Network {
 
     pub fn lag(&self, server: Option<Node>, now: Time) -> Lag {
         // A stall here shows in the way to every other server too.
-        let total_ms = match self.cluster.as_ref().filter(|cluster| Some(cluster.node) != server) {
-            Some(cluster) => cluster.lag_ms(server, now),
-            None => self.uptime.stalled_ms(now),
-        };
-        Lag { server, total_ms }
+        let way = self.cluster.as_ref().filter(|cluster| Some(cluster.node) != server);
+        let of_way = way.and_then(|cluster| cluster.lag_ms(server, now));
+        let total_ms = of_way.unwrap_or_else(|| self.uptime.stalled_ms(now));
+        Lag { server, total_ms, is_own: of_way.is_none() }
     }
 
     /// Returns once a notice may have been lost on its way here, or to the room that it names.
@@ -98,7 +115,8 @@ impl Network {
         let Some(cluster) = &self.cluster else {
             return Ok(Owner::Here { lease: None, inherited: false });
         };
-        match Box::pin(cluster.claim(name, is_new)).await.ok_or_else(unavailable)? {
+        let claim = Box::pin(self.uptime.wait_for_store(Box::pin(cluster.claim(name, is_new))));
+        match claim.await.ok_or_else(unavailable)? {
             Claim::Mine { lease, inherited } => {
                 self.metrics.rooms_inherited.inc_by(inherited.into());
                 Ok(Owner::Here { lease: Some(lease), inherited })

@@ -179,11 +179,13 @@ impl Parts {
                     }
                 }
             };
+            let repeat_news = repeat_missed_news(&edge.storage, &edge.network);
             tokio::join!(
                 wake,
                 sweep,
                 note_uptime,
-                repeat_missed_news(&edge.storage, &edge.network)
+                repeat_news,
+                edge.storage.probe_after_failed_reads()
             );
         });
     }

@@ -1,18 +1,24 @@
 //! Group commit, and knowing whether the back end works.
 
-use super::{Answer, Backend, Conflict, Cursor, Reader, StoreError, Write, Written};
+use super::{Answer, Backend, Conflict, Cursor, GameId, Reader, StoreError, Write, Written};
 use futures::FutureExt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::yield_now;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 const MAX_BATCH: usize = 4096;
 
 /// How often a batch that is still growing lets every other task run before it is committed.
 const GATHERING_TURNS: usize = 8;
+
+/// A commit costs as much as ten moves, so a steady trickle of them is committed this often.
+const PERIOD: Duration = Duration::from_millis(10);
+
+/// A batch this large has little to gain from waiting.
+const FULL_ENOUGH: usize = 24;
 
 /// A commit that takes this long counts as an outage, so that nobody waits on a hung disk.
 const STALL: Duration = Duration::from_secs(3);
@@ -82,15 +88,42 @@ struct Writer<F> {
     on_change: F,
 }
 
+#[derive(Default)]
+struct LastCommit {
+    began: Option<Instant>,
+    games: Vec<GameId>,
+}
+
+impl LastCommit {
+    /// Only moves wait. A game that is back already is one of programs, whose pace a wait would set.
+    fn worth_waiting_for(&self, jobs: &[Job]) -> Option<Instant> {
+        let can_wait = |(write, _): &Job| match write {
+            Write::Append(append) => {
+                append.summary.is_none() && !self.games.contains(&append.at.game)
+            }
+            _ => false,
+        };
+        let period_end = self.began? + PERIOD;
+        (jobs.len() < FULL_ENOUGH && Instant::now() < period_end && jobs.iter().all(can_wait))
+            .then_some(period_end)
+    }
+}
+
 impl<F: Fn(Health)> Writer<F> {
     async fn run(mut self) {
-        let mut jobs = Vec::new();
+        let (mut jobs, mut last) = (Vec::new(), LastCommit::default());
         while self.queue.recv_many(&mut jobs, MAX_BATCH).await > 0 {
+            if let Some(period_end) = last.worth_waiting_for(&jobs) {
+                sleep_until(period_end).await;
+            }
             self.gather(&mut jobs).await;
+            last.began = Some(Instant::now());
             let (writes, replies): (Vec<_>, Vec<_>) = jobs.drain(..).unzip();
             let mut commit = commit(&self.backend, writes);
             let stalled = match timeout(STALL, &mut commit).await {
                 Ok(Ok(written)) => {
+                    last.games.clear();
+                    last.games.extend(written.iter().filter_map(|&end| Some(end.ok()??.game)));
                     for (reply, written) in replies.into_iter().zip(written) {
                         _ = reply.send(written);
                     }

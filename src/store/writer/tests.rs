@@ -1,7 +1,7 @@
 //! The writer, in paused time, before a back end whose every commit the test answers.
 
 use super::*;
-use crate::store::samples::id;
+use crate::store::samples::{a_move, append, id};
 use std::sync::atomic::{AtomicBool, Ordering};
 use tokio::task::JoinHandle;
 
@@ -214,4 +214,18 @@ async fn closing_stores_what_is_waiting_even_if_its_caller_has_gone() {
     rig.probe().await.succeed();
     closing.await.unwrap().unwrap();
     assert!(rig.fake.closed.load(Ordering::Relaxed));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_move_soon_after_a_commit_waits_for_company_unless_its_game_was_in_that_commit() {
+    let mut rig = Rig::new();
+    for (game, wait) in [(1, Duration::ZERO), (2, PERIOD), (2, Duration::ZERO)] {
+        let (at, store, sent) =
+            (Cursor { game: GameId(game), seq: 0 }, rig.store.clone(), Instant::now());
+        let written = tokio::spawn(async move { store.write(append(at, a_move(1))).await });
+        let commit = rig.commit().await;
+        assert_eq!(sent.elapsed(), wait);
+        commit.answer.send(Ok(vec![Ok(Some(at))])).unwrap();
+        written.await.unwrap().unwrap();
+    }
 }

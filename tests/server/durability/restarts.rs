@@ -82,6 +82,20 @@ async fn a_frozen_server_charges_no_clock() {
 }
 
 #[tokio::test]
+async fn a_server_that_stutters_for_longer_than_a_clock_lasts_fells_no_flag() {
+    let server = Server::start("").await;
+    let mut table = Table::invited(&server, clock(4_000)).await;
+    table.play(&OPENING).await;
+    for _ in 0..4 {
+        server.signal("STOP").await;
+        a_flag_falls_elsewhere(1_100).await;
+        server.signal("CONT").await;
+        assert_eq!(table.x.expect("room").await["status"], "playing");
+    }
+    assert!(server.metric("stalled_milliseconds_total").await >= 4_400);
+}
+
+#[tokio::test]
 async fn after_a_restart_a_flag_falls_with_nobody_asking() {
     let mut server = Server::start("--limits grace=1ms").await;
     let mut table = Table::invited(&server, clock(2_000)).await;

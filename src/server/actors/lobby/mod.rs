@@ -1,5 +1,5 @@
 //! The lobby: one actor that pairs seeks into games and lists what is going on. It never waits for
-//! a room, a socket or the store, and moves never pass through it.
+//! a room, a socket or a commit, and moves never pass through it.
 
 mod listing;
 mod pairings;

@@ -346,7 +346,14 @@ fn a_rooms_last_owner_does_not_take_back_the_report_of_its_next() {
     let unmoved = [Some(id(1)), None];
     table.quiet([report(50, room, unmoved, None), report(51, room, unmoved, None), depart(50)]);
     assert_eq!(table.send(seek(1, "", None)), ["1 TooMany"]);
-    table.quiet([depart(51), seek(1, "", None)]);
+    table.quiet([report(51, room, [None; 2], None), depart(51), seek(1, "", None)]);
+}
+
+#[test]
+fn a_first_move_is_still_owed_while_its_room_has_no_server() {
+    let (mut table, room) = (table(), RoomCode::random());
+    table.quiet([report(50, room, [Some(id(1)), None], None), depart(50)]);
+    assert_eq!(table.send(seek(1, "", None)), ["1 TooMany"]);
 }
 
 #[test]

@@ -56,6 +56,10 @@ pub struct Member {
 impl transport::Request for Request {
     type Member = Member;
 
+    fn is_onlooker(member: &Member) -> bool {
+        !member.seated
+    }
+
     fn may_repeat(&self) -> bool {
         use Request::*;
         match self {

@@ -30,6 +30,7 @@ async fn seat(referral: Referral, rooms: &Arc<Rooms>, network: &Network, allowan
     if let Some(payer) = clients.iter().find(|client| Some(client.socket) == payer) {
         allowances.charge(Allowance::Rooms, payer.address, clock::now());
     }
+    network.turnstile.pass().await;
     clients.retain(|client| network.sockets.outbox(client.socket).is_some());
     let mut tries = 1;
     let outcome = loop {

@@ -10,7 +10,9 @@ use crate::server::actors::games::{Checkpoint, Games};
 use crate::server::actors::lobby::{Lobby, Reporter};
 use crate::server::actors::pool::{Answer, Job, Pool, Ticket};
 use crate::server::actors::tournament::{Tournaments, report_verdict};
-use crate::server::common::{Address, Limits, Metrics, Uptime, clock, no_such_room, unavailable};
+use crate::server::common::{
+    Address, Limits, Metrics, STALL_MS, Uptime, clock, no_such_room, unavailable,
+};
 use crate::server::transport::{
     Actor, Input, Lag, Mailbox, Name, Network, Notice, Output, ReplyTo, Start, encode,
 };
@@ -154,9 +156,14 @@ impl Task<'_> {
         loop {
             self.carry_out_effects().await?;
             if self.room.unstored().is_some() {
+                let (began, is_chat) =
+                    (now, matches!(self.room.unstored(), Some(Unstored::Line(_))));
                 let stakes = self.store().await?;
                 now = clock::now();
-                self.excuse_lag(now);
+                // The room could not answer meanwhile. Chat earns nothing, as there can be any amount of it.
+                let waited_ms = Some(now.since(began)).filter(|&ms| ms >= STALL_MS && !is_chat);
+                let lag_ms = self.new_lag_ms(now);
+                self.room.excuse(lag_ms.max(waited_ms.unwrap_or(0)));
                 self.room.stored(now, stakes);
                 continue;
             }
@@ -238,9 +245,14 @@ impl Task<'_> {
         Ok(now)
     }
 
-    fn excuse_lag(&mut self, now: Time) {
+    fn new_lag_ms(&mut self, now: Time) -> u64 {
         let lag = self.actor.network.lag(self.lag.server, now);
-        self.room.excuse(lag.since(std::mem::replace(&mut self.lag, lag)));
+        lag.since(std::mem::replace(&mut self.lag, lag))
+    }
+
+    fn excuse_lag(&mut self, now: Time) {
+        let ms = self.new_lag_ms(now);
+        self.room.excuse(ms);
     }
 
     /// Only what lies between the room and the mover counts, so that one slow server stops no other's clocks.

@@ -49,7 +49,7 @@ pub struct Work(Lane, u64);
 
 impl Work {
     pub const MOVE: Self = Self(Lane::Play, 75);
-    /// Anything else that is done in a game, such as resigning or chat.
+    /// Anything else that is done in a game, such as resigning.
     pub const ACT: Self = Self(Lane::Play, 300);
     /// A ping, a pong or the like, which must not hold up the move behind it.
     pub const SIGNAL: Self = Self(Lane::Play, 30);
@@ -137,7 +137,7 @@ impl Paces {
 impl Pace {
     /// Charges for the work, and tells how long it must wait, if at all. Work that is told to a
     /// whole `room` costs a frame more for each of the address's own sockets there. Others' do not
-    /// count, and neither does what a socket is sent unasked, or a stranger could use up its pace.
+    /// count, and neither do the events that a socket is sent unasked, or a stranger could use up its pace.
     pub fn book(&self, work: Work, room: Option<RoomCode>, now: Time) -> Option<Duration> {
         let (account, Work(lane, mut price_us)) = (self.0.as_ref()?, work);
         let (mut ledger, now_us) = (account.ledger.lock(), now.0 * 1_000);

@@ -12,6 +12,7 @@ mod ration;
 mod reports;
 mod requests;
 mod session;
+mod stream;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -19,5 +20,6 @@ mod tournaments;
 mod turns;
 mod websocket;
 
+pub use stream::Stream;
 pub use task::run;
-pub use websocket::{Stream, Wire, open};
+pub use websocket::{Wire, open};

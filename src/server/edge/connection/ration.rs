@@ -1,6 +1,6 @@
 //! A stream that gives only so much, since tungstenite reads for as long as a message goes on.
 
-use super::websocket::Stream;
+use super::stream::Stream;
 use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};

@@ -11,13 +11,20 @@ use crate::server::common::{Allowance, clock, not_allowed};
 use crate::server::transport::{Kind, Name, ReplyTo, encode};
 
 impl Session<'_> {
-    /// Starts the request that is held, if its turn has come.
-    pub async fn start_held(&mut self) {
-        let Some((reply, request, stamp)) = self.take_turn() else { return };
-        // Boxed, so that an idle socket's task has no room set aside for it.
-        if let Err(refusal) = Box::pin(self.start(reply, request, stamp)).await {
-            self.socket.outbox.answer(reply.tag, Err(refusal));
-        }
+    /// Starts the request that is held, if its turn has come. Tells whether that may have taken time.
+    pub async fn start_held(&mut self) -> bool {
+        let Some((reply, request, stamp)) = self.take_turn() else { return false };
+        // Boxed, so that neither an idle socket nor one at the turnstile has room set aside for the rest.
+        Box::pin(async move {
+            if request.as_ref().is_ok_and(|request| self.gives_way_to_moves(request)) {
+                self.edge.network.turnstile.pass().await;
+            }
+            if let Err(refusal) = Box::pin(self.start(reply, request, stamp)).await {
+                self.socket.outbox.answer(reply.tag, Err(refusal));
+            }
+        })
+        .await;
+        true
     }
 
     /// After `Ok`, someone else owes the answer.
@@ -154,6 +161,18 @@ impl Session<'_> {
         };
         edge.rooms.send(Name::Room(room), reply, stamp, request);
         Ok(())
+    }
+
+    /// A player who returns to a game may have a clock running.
+    fn gives_way_to_moves(&self, request: &Request) -> bool {
+        match request {
+            Request::Join { room } => !self.own_rooms.contains(room),
+            Request::Create(_)
+            | Request::Seek(_)
+            | Request::Watch { .. }
+            | Request::Leave { .. } => true,
+            _ => false,
+        }
     }
 
     fn ask_lobby(&self, mut reply: ReplyTo, request: lobby::Request) -> Result<(), Refusal> {

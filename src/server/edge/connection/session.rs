@@ -1,7 +1,8 @@
 //! One socket's requests: their order and their rate.
 //!
 //! Requests to rooms that the socket is in may overlap. Any other waits until all before it are
-//! answered, and holds back all after it, so that pipelined requests act as if sent one by one.
+//! answered, and holds back all after it, so that pipelined requests act as if sent one by one. Only
+//! a request to another of its rooms goes past it, since a clock may be running there.
 
 use super::parse::Parsed;
 use crate::engine::Decision;
@@ -10,7 +11,9 @@ use crate::protocol::{
 };
 use crate::referee::{Command, Person, PlayerId, Time};
 use crate::server::actors::{lobby, room};
-use crate::server::common::{Address, Allowance, Features, Pace, Spent, Work, clock, not_allowed};
+use crate::server::common::{
+    Address, Allowance, Features, Pace, Spent, Work, clock, not_allowed, unavailable,
+};
 use crate::server::edge::Edge;
 use crate::server::edge::cookie::Cookie;
 use crate::server::edge::token::RoomSalt;
@@ -68,8 +71,8 @@ pub struct Session<'a> {
     /// Read, with the time of reading, but not yet started.
     held: Option<(Parsed, Time)>,
     in_flight: usize,
-    /// The request in flight allows no other beside it.
-    exclusive: bool,
+    /// A request in flight that is not of those that overlap, with the room that it names.
+    exclusive: Option<Option<RoomCode>>,
     /// How many new games the socket is on its way into, and the answer that waits for their `room`.
     referrals: u32,
     late_answer: Option<Answer>,
@@ -105,7 +108,7 @@ impl<'a> Session<'a> {
             looking: true,
             held: None,
             in_flight: 0,
-            exclusive: false,
+            exclusive: None,
             referrals: 0,
             late_answer: None,
             requests: Spent::default(),
@@ -127,8 +130,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn hold(&mut self, parsed: Parsed, now: Time) {
-        self.book_request(&parsed, now);
-        self.held = Some((parsed, now));
+        let stamp = self.book_request(&parsed, now);
+        self.held = Some((parsed, stamp));
     }
 
     pub fn note_round_trip(&mut self, ms: u64) {
@@ -147,13 +150,16 @@ impl<'a> Session<'a> {
         let overlaps = is_inside
             && parsed.request.as_ref().is_ok_and(|request| self.goes_straight_to_room(request))
             && rate.allows(self.requests, *stamp);
-        let may_overlap = overlaps && !self.exclusive && self.in_flight < MAX_IN_FLIGHT;
-        if self.in_flight > 0 && !may_overlap {
+        if self.in_flight == 0 {
+            self.exclusive = (!overlaps).then_some(parsed.tag.room);
+        } else if !overlaps
+            || self.exclusive == Some(parsed.tag.room)
+            || self.in_flight >= MAX_IN_FLIGHT
+        {
             return None;
         }
         let (Parsed { mut tag, request }, stamp) = self.held.take()?;
         self.in_flight += 1;
-        self.exclusive = !overlaps;
         // A move from outside is sure to be refused, and must not load rooms free of charge.
         if let (true, &Ok(Request::Move { room, at, rev })) = (is_inside, &request) {
             tag.kind = Kind::Move;
@@ -357,6 +363,12 @@ impl<'a> Session<'a> {
             && refusal.code != ErrorCode::Unavailable
         {
             refusal = self.too_fast();
+        }
+        // An earlier request with the same key was under way, and has failed.
+        let is_missing =
+            matches!(refusal.code, ErrorCode::NoSuchRoom | ErrorCode::NoSuchTournament);
+        if tag.kind == Kind::Create && is_missing {
+            refusal = unavailable();
         }
         let room = refusal.room.or(tag.room.filter(|_| tag.kind != Kind::Create));
         Some(Event::Error(Refusal { id: tag.id, room, ..refusal }))

@@ -3,7 +3,8 @@
 use super::heartbeat::{Beat, Heartbeat};
 use super::parse;
 use super::session::Session;
-use super::websocket::{End, Reader, Stream, Wire, say_goodbye, within_patience, write};
+use super::stream::Stream;
+use super::websocket::{End, Reader, Wire, say_goodbye, within_patience, write};
 use crate::protocol::Event;
 use crate::server::common::clock::{self, Alarm};
 use crate::server::common::{Address, Work};
@@ -117,6 +118,7 @@ async fn talk(
             Input::Alarm => {
                 let now = clock::now();
                 heartbeat.excuse(edge.uptime.stalled_ms(now), now);
+                // Nothing is read while a request waits.
                 if !session.wants_request() {
                     heartbeat.heard(now);
                 }
@@ -136,10 +138,7 @@ async fn talk(
                 alarm.ring_by(Some(heartbeat.next(session.has_said_hello())), now);
             }
         }
-        // Nothing is read while a request waits for its turn, or for the store.
-        let is_holding = !session.wants_request();
-        session.start_held().await;
-        if is_holding {
+        if session.start_held().await {
             heartbeat.heard(clock::now());
         }
         if let Some(welcome) = session.welcome.take() {

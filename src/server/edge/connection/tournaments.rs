@@ -6,13 +6,13 @@ use crate::protocol::{ErrorCode, Organise, Refusal, RoomCode, TournamentCode};
 use crate::referee::Person;
 use crate::server::actors::tournament::Request;
 use crate::server::common::{Allowance, Features, clock};
-use crate::server::transport::{Client, Name, ReplyTo};
+use crate::server::transport::{Client, Kind, Name, ReplyTo};
 use std::sync::Arc;
 
 impl Session<'_> {
     pub(super) async fn organise(
         &mut self,
-        reply: ReplyTo,
+        mut reply: ReplyTo,
         person: Arc<Person>,
         asked: &Organise,
     ) -> Result<(), Refusal> {
@@ -22,6 +22,7 @@ impl Session<'_> {
         // A game with the same key must not give away an unlisted tournament's code.
         let keyed = asked.key.as_ref().map(|key| self.room_salt.code(&format!("\0{key}")));
         let code = TournamentCode(keyed.unwrap_or_else(RoomCode::random));
+        reply.tag.kind = Kind::Create;
         if keyed.is_some() && self.tournament_exists(code).await? {
             return self.follow(reply, person, code, None);
         }

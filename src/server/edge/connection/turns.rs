@@ -10,10 +10,14 @@ use crate::server::transport::Delivery;
 use crate::store::{Answer, Reader, StoreError};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
-use tokio::time::{Sleep, sleep};
+use std::time::Duration;
+use tokio::time::{Instant, Sleep, sleep};
 
 /// A move, and anything else that a game tells but `room`, is shorter.
 const SHORT_EVENT_BYTES: usize = 1 << 10;
+
+/// A longer wait comes off the mover's clock, or a flood of their own would buy them time to think.
+const FREE_WAIT: Duration = Duration::from_millis(250);
 
 impl Session<'_> {
     pub fn awaits_turn(&self) -> bool {
@@ -32,7 +36,8 @@ impl Session<'_> {
         self.turn = self.pace.book(work, room, now).map(|wait| Box::pin(sleep(wait)));
     }
 
-    pub(super) fn book_request(&mut self, Parsed { tag, request }: &Parsed, now: Time) {
+    /// Gives its stamp.
+    pub(super) fn book_request(&mut self, Parsed { tag, request }: &Parsed, now: Time) -> Time {
         use Request::*;
         let is_inside = tag.room.is_some_and(|room| self.rooms.contains(&room));
         let (work, told) = match request {
@@ -46,9 +51,9 @@ impl Session<'_> {
                 | Accept { .. }
                 | Decline { .. }
                 | Resign { .. }
-                | Claim { .. }
-                | Chat { .. },
+                | Claim { .. },
             ) if is_inside => (Work::ACT, tag.room),
+            Ok(Chat { .. }) if is_inside => (Work::REQUEST, tag.room),
             Ok(Ping | Attention { .. }) => (Work::SIGNAL, None),
             Ok(Join { .. }) => (Work::REQUEST, tag.room),
             Ok(Leave { .. }) if is_inside => (Work::LIGHT, None),
@@ -57,6 +62,8 @@ impl Session<'_> {
         };
         self.has_moved |= is_inside && matches!(request, Ok(Move { .. }));
         self.book(work, told, now);
+        let wait = self.turn.as_ref().map(|turn| turn.deadline() - Instant::now());
+        now + wait.map_or(0, |wait| wait.saturating_sub(FREE_WAIT).as_millis() as u64)
     }
 
     /// A player is told of moves at once, since their clock may be running.

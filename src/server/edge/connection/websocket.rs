@@ -6,16 +6,15 @@
 
 use super::ration::Rationed;
 use super::session::Session;
+use super::stream::Stream;
 use crate::server::transport::Delivery;
 use futures::{SinkExt, StreamExt};
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, sink};
-use tokio::net::TcpStream;
+use tokio::io::{AsyncWriteExt, copy, sink};
 use tokio::time::timeout;
-use tokio_rustls::server::TlsStream;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
@@ -37,22 +36,6 @@ const BYTES_IN_A_TURN: usize = 1 << 10;
 const LAST_BYTES: usize = 1 << 20;
 
 pub type Wire<S> = WebSocketStream<Rationed<S>>;
-
-/// What HTTP and WebSockets are spoken over. It may buffer, as TLS does.
-pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {
-    /// False only if a read is sure to wait, and the task will be woken when it would not.
-    fn may_be_readable(&self, _: &mut Context) -> bool {
-        true
-    }
-}
-
-impl Stream for TcpStream {
-    fn may_be_readable(&self, context: &mut Context) -> bool {
-        self.poll_read_ready(context).is_ready()
-    }
-}
-
-impl Stream for TlsStream<TcpStream> {}
 
 /// Asks tungstenite for a message only when there may be one. Asking in vain is not cheap.
 #[derive(Default)]

@@ -148,15 +148,26 @@ async fn neither_a_room_nor_an_export_shows_a_move_that_the_store_has_not_confir
     let parts = start("", backend.clone());
     let (room, mut x) = game(&parts.edge).await;
     let path = format!("/api/games/{}/export", room.as_str().unwrap());
-    let before = get(&parts.edge, &path).await;
+    // The file is dated by the second in which it is made.
+    let undated = async || {
+        let file = get(&parts.edge, &path).await;
+        Vec::from_iter(
+            str::from_utf8(&file)
+                .unwrap()
+                .lines()
+                .filter(|it| !it.to_lowercase().contains("date"))
+                .map(String::from),
+        )
+    };
+    let before = undated().await;
     backend.unconfirmed.store(true, SeqCst);
     assert_eq!(x.ask(play(&room)).await["code"], "unavailable");
     assert_eq!(x.next().await["moves"], json!([]));
-    assert_eq!(get(&parts.edge, &path).await, before);
+    assert_eq!(undated().await, before);
 
     backend.unconfirmed.store(false, SeqCst);
     settled(&mut x).await;
-    assert_ne!(get(&parts.edge, &path).await, before);
+    assert_ne!(undated().await, before);
 }
 
 #[tokio::test]

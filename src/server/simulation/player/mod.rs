@@ -52,12 +52,17 @@ impl Player {
     /// The next request, if one is due.
     fn request(&mut self, journal: &mut Journal) -> Option<Value> {
         let is_free = |about| self.asked.values().all(|&asked| asked != about);
+        // Anything but play waits for every answer, since the server would read no move behind it.
+        let may_go_aside = self.asked.is_empty();
+        let is_play =
+            |it: &Value| it["what"] == "draw" || it["type"] == "move" || it["type"] == "resign";
         let mut games = self.games.iter_mut().filter(|(room, _)| is_free(Some(**room)));
         let of_game = games.find_map(|(&room, game)| {
-            Some((Some(room), game.request(room, &self.role, &mut self.rng, journal)?))
+            let request = game.request(room, &self.role, &mut self.rng, journal)?;
+            (may_go_aside || is_play(&request)).then_some((Some(room), request))
         });
         let (about, mut request) = of_game.or_else(|| {
-            (is_free(None) && journal.now >= self.role_rests_until).then_some(())?;
+            (may_go_aside && journal.now >= self.role_rests_until).then_some(())?;
             Some((None, self.role.request(self.id, &self.games, &mut self.rng, journal)?))
         })?;
         self.last_id += 1;

@@ -96,11 +96,11 @@ impl<'a> Bridge<'a> {
         let (now, members) = (clock::now(), self.cluster.others());
         let mut links = self.cluster.links.lock();
         // A server that cannot take moves is silent, so that the others stop its players' clocks.
-        for node in links.tick(members, now).into_iter().filter(|_| !self.uptime.is_down()) {
+        for node in links.tick(members, now).into_iter().filter(|_| self.uptime.can_answer()) {
             post::write(self.outgoing.entry(node).or_default(), &links.ping(node, now));
         }
         let counted = &self.metrics.peer_lag_milliseconds;
-        counted.inc_by(links.lag_ms(None, now).saturating_sub(counted.get()));
+        counted.inc_by(links.lag_ms(None, now).unwrap_or(0).saturating_sub(counted.get()));
         if !links.silent(now).is_empty() {
             self.post.nudged.notify_one();
         }
@@ -121,7 +121,7 @@ impl<'a> Bridge<'a> {
                 Packet::Ping { at, messages } => {
                     self.hear(from, messages, None);
                     let pong = self.cluster.links.lock().pong(from, at, clock::now());
-                    if let Some(pong) = pong.filter(|_| !self.uptime.is_down()) {
+                    if let Some(pong) = pong.filter(|_| self.uptime.can_answer()) {
                         post::write(self.outgoing.entry(from).or_default(), &pong);
                     }
                 }

@@ -47,7 +47,7 @@ impl Cluster {
     }
 
     /// See [`Links::lag_ms`].
-    pub fn lag_ms(&self, server: Option<Node>, now: Time) -> u64 {
+    pub fn lag_ms(&self, server: Option<Node>, now: Time) -> Option<u64> {
         self.links.lock().lag_ms(server, now)
     }
 

@@ -35,6 +35,8 @@ pub struct Links {
 struct Link {
     received: u64,
     heard: Time,
+    /// When it was last heard, or had a lease.
+    present: Time,
     repaired: Time,
     lag: Lag,
 }
@@ -77,11 +79,12 @@ impl Links {
         }
     }
 
-    /// The sum so far for one server. With `None`, the time for which any was behind.
-    pub fn lag_ms(&self, server: Option<Node>, now: Time) -> u64 {
+    /// The sum so far for one server. With `None`, the time for which any was behind. It is unknown
+    /// where no ping has been answered.
+    pub fn lag_ms(&self, server: Option<Node>, now: Time) -> Option<u64> {
         match server {
-            Some(node) => self.links.get(&node).map_or(0, |link| link.lag.total_ms(now)),
-            None => self.slowest.total_ms(now),
+            Some(node) => self.links.get(&node).map(|link| link.lag.total_ms(now)),
+            None => (!self.links.is_empty()).then(|| self.slowest.total_ms(now)),
         }
     }
 
@@ -94,7 +97,10 @@ impl Links {
 
     /// Every [`PING_EVERY_MS`], with the other servers that have a lease. Gives whom to ping.
     pub fn tick(&mut self, members: Vec<Node>, now: Time) -> Vec<Node> {
-        self.links.retain(|node, link| members.contains(node) || now.since(link.heard) < FORGET_MS);
+        for node in &members {
+            self.links.entry(*node).and_modify(|link| link.present = now);
+        }
+        self.links.retain(|_, link| now.since(link.present) < FORGET_MS);
         self.sent.retain(|node, _| members.contains(node) || self.links.contains_key(node));
         self.vouch_for_all(now);
         let others = self.links.keys().filter(|node| !members.contains(node));
@@ -124,10 +130,16 @@ impl Links {
 
     /// For a ping or a pong. Tells whether a message before it was lost.
     pub fn hear(&mut self, from: Node, messages: u64, pong: Option<Time>, now: Time) -> bool {
-        let new = || Link { received: messages, heard: now, repaired: now, lag: Lag::new(now) };
+        let new = || Link {
+            received: messages,
+            heard: now,
+            present: now,
+            repaired: now,
+            lag: Lag::new(now),
+        };
         let link = self.links.entry(from).or_insert_with(new);
         let has_lost = std::mem::replace(&mut link.received, messages) < messages;
-        link.heard = now;
+        (link.heard, link.present) = (now, now);
         if has_lost {
             link.repaired = now + REPAIR_MS;
         } else if let Some(at) = pong.filter(|_| now >= link.repaired) {
@@ -160,7 +172,8 @@ mod tests {
             links.tick(vec![NEAR, FAR], now);
             answering.iter().for_each(|&node| assert!(!links.hear(node, 0, Some(now), now)));
         }
-        [Some(NEAR), Some(FAR), None].map(|server| links.lag_ms(server, Time(times.end)))
+        [Some(NEAR), Some(FAR), None]
+            .map(|server| links.lag_ms(server, Time(times.end)).unwrap_or(0))
     }
 
     #[test]
@@ -179,6 +192,17 @@ mod tests {
         assert!(links.hear(FAR, 1, None, Time(1_000)));
         assert!(links.pong(FAR, Time(7), Time(1_000)).is_none());
         assert_eq!(pass(&mut links, 1_000..9_000, &[NEAR, FAR]), [0, 2_550, 2_550]);
+    }
+
+    #[test]
+    fn a_server_that_has_long_been_silent_still_lags_for_a_while_after_its_lease() {
+        let mut links = Links::new(Time(0));
+        pass(&mut links, 0..1_000, &[NEAR, FAR]);
+        pass(&mut links, 1_000..30_000, &[NEAR]);
+        for (now, lag_ms) in [(40_000, Some(39_050)), (50_000, None)] {
+            links.tick(vec![NEAR], Time(now));
+            assert_eq!(links.lag_ms(Some(FAR), Time(now)), lag_ms);
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Who is in a room, and what follows when they come and go.
 
-use super::{Member, Room};
+use super::{Effect, Member, Room};
+use crate::protocol::Phase;
 use crate::referee::{BySeat, Person, Seat, Time};
 use crate::server::common::Address;
 use crate::server::transport::{Client, Membership, Output, SocketId};
@@ -73,8 +74,16 @@ impl Room {
         let occupied = |room: &Room| {
             BySeat::from_fn(|seat| room.members.iter().any(|it| room.seat_at(it) == Some(seat)))
         };
+        // What was decided just before this input must not follow their `left`.
+        for effect in &mut self.effects {
+            if let Effect::Output(Output::Send(sockets, _)) = effect {
+                sockets.retain(|socket| !change.left.contains(socket));
+            }
+        }
         let before = change.cut_off.then(|| occupied(self));
         let arrived: Vec<_> = change.arrived.iter().map(|&(socket, _)| socket).collect();
+        // A socket is named again only after its server has lost touch with the room.
+        let was_out_of_touch = self.members.seated().any(|it| arrived.contains(&it.client.socket));
         change.left.into_iter().for_each(|socket| self.set_member(now, socket, None));
         for (socket, member) in change.arrived {
             self.set_member(now, socket, Some(member));
@@ -86,7 +95,7 @@ impl Room {
             self.refer_to_rematch(None);
         }
         // A player who was cut off could not move, so the clocks go back as after any downtime.
-        if before.is_some_and(|before| before != occupied(self)) {
+        if was_out_of_touch || before.is_some_and(|before| before != occupied(self)) {
             self.resumed = now;
             self.set_service(now, self.service);
         }
@@ -147,6 +156,9 @@ impl Room {
         self.told.count_is_stale |= watches(&new) != watches(&old);
         self.told.online_is_stale |= old.iter().chain(&new).any(|member| self.plays(member));
         self.members.by_socket.extend(new.map(|member| (socket, member)));
-        self.linger_until = now + self.limits.idle_room_ms;
+        // Few return to a finished game, and the next one can use its memory while that is warm.
+        if self.referee.phase() != Phase::Over {
+            self.linger_until = now + self.limits.idle_room_ms;
+        }
     }
 }

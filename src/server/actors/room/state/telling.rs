@@ -36,7 +36,11 @@ impl Room {
         let owed_first_move = self.told.report.as_ref().is_some_and(|it| it.unmoved != [None; 2]);
         match records.last().map(|record| &record.fact) {
             Some(Fact::Moved { .. }) if owed_first_move => self.tell_lobby(),
-            Some(Fact::Ended { .. } | Fact::Chose { .. }) => self.tell_lobby(),
+            Some(Fact::Ended { .. }) => {
+                self.linger_until = Time(0);
+                self.tell_lobby();
+            }
+            Some(Fact::Chose { .. }) => self.tell_lobby(),
             Some(Fact::Rematched { .. }) => self.tell_lobby_of_start(),
             _ => {}
         }
@@ -129,7 +133,8 @@ impl Room {
                 if with_chat && you.is_some() {
                     room.chat = self.kept_chat();
                 }
-                self.send(sockets, encode(&Event::Room(room)));
+                // Never a broadcast, which could reach a socket whose arrival is the next input.
+                self.output(Output::Send(sockets, encode(&Event::Room(room))));
             }
         }
     }

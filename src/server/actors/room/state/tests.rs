@@ -217,6 +217,27 @@ fn a_rematch_sends_the_players_on_before_it_is_answered() {
     let rematch = Request::Play(Command::Offer { what: Proposal::Rematch, rev: None });
     table.ask(1, rematch.clone());
     assert_eq!(table.ask(2, rematch), ["store", "rematch", "refer 2", "ok"]);
+
+    // A server that has missed the referral still has its socket's note from before it.
+    for (knows_rematch, referrals) in [(false, 1), (true, 0)] {
+        let member = Member { client: client(2), seated: true, round_trip_ms: 0, knows_rematch };
+        let arrived = vec![(client(2).socket, member)];
+        let told =
+            table.give(Input::Members(Membership { arrived, left: Vec::new(), cut_off: false }));
+        assert_eq!(told.iter().filter(|it| *it == "refer 1").count(), referrals);
+    }
+}
+
+#[test]
+fn players_are_shown_their_clocks_again_once_stalls_have_added_a_second() {
+    let mut table = timed();
+    table.now = 3_000;
+    table.room.excuse(600);
+    assert_eq!(table.give(Input::Wake), [""; 0]);
+    table.room.excuse(600);
+    assert_eq!(table.give(Input::Wake), ["room to 1", "room to 2"]);
+    assert_eq!(table.last_event["time_ms"]["x"], 58_200);
+    assert_eq!(table.give(Input::Wake), [""; 0]);
 }
 
 #[test]
@@ -254,7 +275,7 @@ fn a_restarted_room_tells_its_members_everything_again() {
         )
     };
     let members = Membership { arrived: vec![member(2)], left: Vec::new(), cut_off: false };
-    assert_eq!(table.give(Input::Members(members)), ["report", "room"]);
+    assert_eq!(table.give(Input::Members(members)), ["report", "room to 2"]);
     assert_eq!(table.last_event["you"], "o");
     assert_eq!(table.room.referee().seat_of(client(2).person.id), Some(Seat::Second));
 }
