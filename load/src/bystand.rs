@@ -22,7 +22,7 @@ pub async fn run(plan: &'static Plan) -> Result<Report, Fault> {
     let (moves, replies, start) = (Tally::leak(), Tally::leak(), Instant::now());
     let (pace, end) = (plan.pace.unwrap_or(USUAL_PACE), start + plan.duration);
     let games = tables.into_iter().zip(0..).map(|(table, index)| {
-        play(table, plan, Some(pace), start + pace * index / plan.games..end, moves)
+        play(table, plan, Some(pace), start + pace * index / plan.games..end, moves, None)
     });
     tokio::try_join!(tasks::all(games), face_computer(peer, end, replies))?;
 

@@ -4,7 +4,7 @@ use crate::bystand::challenge_computer;
 use crate::fault::Fault;
 use crate::http::Http;
 use crate::peer::{Kind, Peer};
-use crate::plan::{Greed, Plan};
+use crate::plan::{Greed, HOG_VARIANT, Plan};
 use crate::report::Report;
 use crate::table::Table;
 use crate::tally::Tally;
@@ -17,9 +17,6 @@ use rand::seq::IndexedRandom;
 use std::convert::Infallible;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite::Message;
-
-/// Its games are long, so that the limit on new rooms is not what stops it.
-pub const VARIANT: &str = "26x26";
 
 const CONNECTIONS: u32 = 200;
 const COMPUTER_GAMES: u32 = 115;
@@ -176,7 +173,7 @@ impl Hog {
 
     async fn face_computer(self, games: u32) -> Result<Vec<Loop>, Fault> {
         let begin = async |peer: &mut Peer| {
-            let room = challenge_computer(peer, (VARIANT, 8)).await?;
+            let room = challenge_computer(peer, (HOG_VARIANT, 8)).await?;
             Ok::<_, Fault>((room, Engine::new(self.plan.variant)))
         };
         let seat = async |_| {

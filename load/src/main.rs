@@ -3,6 +3,7 @@
 mod audit;
 mod bystand;
 mod dial;
+mod failover;
 mod fault;
 mod hog;
 mod http;
@@ -19,6 +20,7 @@ mod tally;
 mod tasks;
 mod tournament;
 mod usage;
+mod watch;
 
 use fault::Fault;
 use plan::{Mode, Plan};
@@ -54,6 +56,8 @@ async fn run(plan: &'static Plan) -> Result<Report, Fault> {
         }
         Some(Mode::Bystand) => bystand::run(plan).await,
         Some(Mode::Hog { greed }) => hog::run(plan, greed).await,
+        Some(Mode::Failover { between }) => failover::run(plan, between).await,
+        Some(Mode::Watch { crowd }) => watch::run(plan, crowd).await,
         Some(Mode::Return) => restart::run(plan).await,
         Some(Mode::Tournament(ref terms)) => tournament::run(plan, terms).await,
     }

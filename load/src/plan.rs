@@ -2,7 +2,6 @@
 
 use crate::audit::Format;
 use crate::fault::Fault;
-use crate::hog;
 use crate::usage::Usage;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
@@ -14,6 +13,9 @@ use url::{Host, Url};
 
 /// A socket answers pings only when it is read, and the server drops one that is silent for 45 s.
 const SLOWEST_PACE: Duration = Duration::from_secs(20);
+
+/// Its games are long, so that the limit on new rooms is not what stops it.
+pub const HOG_VARIANT: &str = "26x26";
 
 /// Each seek needs a clock of its own, and there are only so many.
 const MOST: i64 = 1_000_000;
@@ -43,6 +45,10 @@ pub struct Plan {
     /// Start each game at a random move, so that games end at a steady rate
     #[arg(long)]
     pub mixed: bool,
+    /// Resign every first game after this many moves, so that all end and begin again together
+    #[arg(long, value_name = "MOVES", requires = "pace", conflicts_with = "mixed", value_parser = value_parser!(u32).range(2..))]
+    pub round: Option<u32>,
+
     /// Show the games in the lobby and on their players' pages
     #[arg(long, global = true)]
     pub listed: bool,
@@ -86,6 +92,19 @@ pub enum Mode {
     },
     /// Begin games, wait for you to restart the server, and come back all at once
     Return,
+    /// Play on while you kill one server of those that --also names
+    Failover {
+        /// The time between a game's moves
+        #[arg(long, default_value = "2s", value_parser = pace)]
+        between: Duration,
+    },
+
+    /// Watch the first game in the lobby, which another run plays with --listed
+    Watch {
+        #[arg(value_name = "SPECTATORS", value_parser = value_parser!(u32).range(1..=MOST))]
+        crowd: u32,
+    },
+
     /// Play a whole tournament, and recompute its standings
     Tournament(Terms),
     /// Take all that the default limits allow, from 127.0.0.2; only for a server on the loopback
@@ -190,7 +209,7 @@ impl Plan {
                 (ErrorKind::InvalidValue, "hog is only for a server at 127.0.0.1 or the like")
             }
             Some(Mode::Hog { .. }) => {
-                plan.variant = parse_variant(hog::VARIANT).expect("it is a variant");
+                plan.variant = parse_variant(HOG_VARIANT).expect("it is a variant");
                 plan.listed = true;
                 return plan;
             }
@@ -205,6 +224,7 @@ impl Plan {
     pub fn sockets(&self) -> u64 {
         match &self.mode {
             Some(Mode::Tournament(terms)) => u64::from(terms.players + 1 + 2 * terms.beside),
+            Some(Mode::Watch { crowd }) => u64::from(*crowd),
             _ => u64::from(self.games) * (2 + u64::from(self.spectators)),
         }
     }

@@ -12,15 +12,24 @@ use std::ops::Range;
 use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 
+/// Every first game is resigned after the same number of moves.
+#[derive(Clone, Copy)]
+pub struct Round {
+    moves: u32,
+    /// From each resignation until the next game has begun.
+    openings: &'static Tally,
+}
+
 pub async fn run(plan: &'static Plan) -> Result<Report, Fault> {
     let empty = plan.usage()?;
     let tables = seat(plan, 0).await?;
     let (seated, meter) = (plan.usage()?, Meter::new(plan, "move"));
+    let round = plan.round.map(|moves| Round { moves, openings: Tally::leak() });
     let games = async |span: Range<Instant>| {
         let games = tables.into_iter().zip(0..).map(|(table, index)| {
             // Paced games are spread evenly, as people's would be.
             let first_due = span.start + plan.pace.unwrap_or_default() * index / plan.games;
-            play(table, plan, plan.pace, first_due..span.end, meter.tally)
+            play(table, plan, plan.pace, first_due..span.end, meter.tally, round)
         });
         tasks::all(games).await
     };
@@ -39,6 +48,9 @@ pub async fn run(plan: &'static Plan) -> Result<Report, Fault> {
     if plan.pace.is_some() {
         let overdue = meter.tally.overdue() as f64;
         report.add(format!("{overdue} moves were overdue at the end"), &[("overdue", overdue)]);
+    }
+    if let Some(Round { openings, .. }) = round {
+        report.add_latencies("from a resignation until the next game", "opening_", openings);
     }
     let finished = meter.tally.extras() as f64;
     report.add(format!("{finished} games finished"), &[("games_finished", finished)]);
@@ -72,6 +84,7 @@ pub async fn play(
     pace: Option<Duration>,
     span: Range<Instant>,
     tally: &Tally,
+    mut round: Option<Round>,
 ) -> Result<Table, Fault> {
     let mut due = span.start;
     while due < span.end && Instant::now() < span.end {
@@ -89,6 +102,20 @@ pub async fn play(
         match pace {
             Some(_) => sleep_until(due).await,
             None => due = Instant::now(),
+        }
+        if let Some((round, pace)) =
+            round.take_if(|it| table.plies() == it.moves as usize).zip(pace)
+        {
+            table.resign().await?;
+            tally.add(due.elapsed());
+            tally.add_extras(1);
+            Box::pin(table.next_game(plan)).await?;
+            round.openings.add(due.elapsed());
+            // No move is due in a game that has not begun.
+            while due < Instant::now() {
+                due += pace;
+            }
+            continue;
         }
         tally.add(table.make_move().await? - due);
         due += pace.unwrap_or_default();

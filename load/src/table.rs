@@ -13,7 +13,7 @@ use tokio::time::Instant;
 pub struct Table {
     /// X, O, and then the spectators.
     pub peers: Vec<Peer>,
-    room: RoomCode,
+    pub room: RoomCode,
     engine: Engine,
 }
 
@@ -80,6 +80,10 @@ impl Table {
             check(Kind::Ended, peer.next().await?.kind)?;
         }
         Ok(self.room)
+    }
+
+    pub fn plies(&self) -> usize {
+        self.engine.moves().len()
     }
 
     /// Seats X and O on new sockets, and checks that each finds the game as it was.

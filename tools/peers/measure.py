@@ -10,10 +10,13 @@ import signal
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from bench import Bench, run_floor
+from crowds import failover, gallery, round_end
+from fairness import fairness
 from processes import (
     DRIVER_CORE,
     SERVER_CORE,
@@ -23,7 +26,8 @@ from processes import (
     Word,
     allow_all_descriptors,
 )
-from stores import Store, large_store
+from storage import page_beside, sizes
+from stores import large_store, look_up
 from table import HEADINGS, alternate, line, others
 
 Lines = Iterator[list[str]]
@@ -135,14 +139,6 @@ def pairing(bench: Bench, what: str) -> Lines:
     return tenfold(bench, "CPU a pairing, beside", what, 1000, "pair", "--games", 20, f"--{what}")
 
 
-def look_up(bench: Bench, store: Store, what: str, keys: Path) -> Figures:
-    store.warm()
-    figures = bench.ninefold("look-up", what, keys, seconds=2, store=store.file)
-    if figures.get("page_games") == 0:
-        raise Failed("the page has no games on it, so `multiply` does not fit this server's schema")
-    return figures
-
-
 def stored(bench: Bench) -> Lines:
     stores = [large_store(bench, bench.size(games)) for games in (1_000_000, 100_000)]
     games, tenth_games, hellos, tenth_hellos = alternate(
@@ -187,18 +183,41 @@ ROWS: dict[str, Callable[[Bench], Lines]] = {
     "stored": stored,
     "page": page,
     "restart": restart,
+    "round": round_end,
+    "gallery": gallery,
+    "fairness": fairness,
 }
 
 
-# The rows that --beside can run, and whether each keeps its games in memory.
-COMPARISONS = {"sqlite": False, "memory": True}
+def trickle(bench: Bench, other: Path) -> Lines:
+    games = bench.size(1000)
+
+    def play(build: Bench) -> Figures:
+        return build.ninefold("--games", games, "--pace", "1s", "--mixed", seconds=6)
+
+    ours, theirs = alternate(
+        bench,
+        ("Ninefold", partial(play, bench)),
+        ("Other build", partial(play, replace(bench, server=other))),
+    )
+    yield line(f"CPU a move, {games:,} moves a second", ours, "cpu_us", theirs)
+    yield line("The same, p99 to the opponent", ours, "p99_ms", theirs)
 
 
-def comparisons(other: Path) -> dict[str, Callable[[Bench], Lines]]:
-    return {
-        row: partial(two_builds, other=other, in_memory=in_memory)
-        for row, in_memory in COMPARISONS.items()
-    }
+def rows_for(args: argparse.Namespace) -> dict[str, Callable[[Bench], Lines]]:
+    """The rows that can run with what the flags give."""
+    if args.beside:
+        other = args.beside.resolve()
+        return {
+            "sqlite": partial(two_builds, other=other, in_memory=False),
+            "memory": partial(two_builds, other=other, in_memory=True),
+            "trickle": partial(trickle, other=other),
+            "page": partial(page_beside, other=other),
+            "size": partial(sizes, other=other, postgres=args.postgres),
+        }
+    if args.postgres and args.nats:
+        return ROWS | {"failover": partial(failover, postgres=args.postgres, nats=args.nats)}
+    return ROWS
 
 
 def positive(text: str) -> int:
@@ -214,14 +233,15 @@ def arguments() -> argparse.Namespace:
     add("--runs", type=positive, default=3, help="of each kind (default: 3)")
     add("--server", type=Path, default=TARGET / "release/ninefold-server", metavar="BINARY")
     add("--load", type=Path, default=TARGET / "release/ninefold-load", metavar="BINARY")
-    add("--beside", type=Path, metavar="BINARY", help="another build to run at the same time")
+    add("--beside", type=Path, metavar="BINARY", help="another build, for rows of their own")
+    add("--postgres", metavar="URL", help="a spare database, for the rows size and failover")
+    add("--nats", metavar="URL", help="for the row failover")
     add("--dir", type=Path, default=TARGET, help="where stores go for a while (default: target)")
     add("--shrink", type=positive, default=1, metavar="N", help="a quick trial at 1/N of the sizes")
     args = parser.parse_intermixed_args()
-    if unknown := [row for row in args.rows if row not in ROWS]:
-        parser.error(f"there is no row {unknown[0]}; there are {', '.join(ROWS)}")
-    if args.beside and not set(args.rows) <= set(COMPARISONS):
-        parser.error(f"--beside takes only the rows {' and '.join(COMPARISONS)}")
+    if unknown := [row for row in args.rows if row not in rows_for(args)]:
+        rows = ", ".join(rows_for(args))
+        parser.error(f"with these flags there is no row {unknown[0]}; there are {rows}")
     paths = (args.server, args.load, args.dir, args.beside)
     if missing := [path for path in paths if path and not path.exists()]:
         parser.error(f"{missing[0]} is missing")
@@ -239,7 +259,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="measure-", dir=args.dir) as folder:
         server, load = args.server.resolve(), args.load.resolve()
         bench = Bench(server, load, Path(folder), args.runs, args.shrink)
-        rows = comparisons(args.beside.resolve()) if args.beside else ROWS
+        rows = rows_for(args)
         for row in args.rows or rows:
             print(f"{row}:", file=sys.stderr)
             try:

@@ -33,8 +33,8 @@ def allow_all_descriptors() -> None:
 
 
 @contextmanager
-def pinned(core: int, *command: Word) -> Iterator[subprocess.Popen[str]]:
-    """Runs a process on one core, and kills it with SIGKILL afterwards."""
+def pinned(core: int | str, *command: Word) -> Iterator[subprocess.Popen[str]]:
+    """Runs a process on the cores given, and kills it with SIGKILL afterwards."""
     with subprocess.Popen(
         ["taskset", "-c", str(core), *map(str, command)],
         env=ENVIRONMENT,
@@ -57,9 +57,9 @@ class Server:
 
 
 @contextmanager
-def serve(*command: Word) -> Iterator[Server]:
+def serve(*command: Word, cores: int | str = SERVER_CORE) -> Iterator[Server]:
     began = time.monotonic()
-    with pinned(SERVER_CORE, *command) as process:
+    with pinned(cores, *command) as process:
         for line in process.stdout or ():
             if line.startswith("listening on http://"):
                 start_ms = (time.monotonic() - began) * 1e3

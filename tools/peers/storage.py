@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -223,6 +223,16 @@ def psql(url: str, sql: str) -> list[list[str]]:
     return [row.split(",") for row in done.stdout.splitlines()]
 
 
+@contextmanager
+def spare_schema(url: str) -> Iterator[None]:
+    # This fails if there is one already, which must not be dropped.
+    psql(url, "CREATE SCHEMA ninefold")
+    try:
+        yield
+    finally:
+        psql(url, "DROP SCHEMA ninefold CASCADE")
+
+
 def in_postgres(bench: Bench, url: str, *, may_pack: bool = True) -> float:
     """Every file of the schema counts, after a plain VACUUM in each round."""
     weigh = """
@@ -230,9 +240,7 @@ def in_postgres(bench: Bench, url: str, *, may_pack: bool = True) -> float:
         WHERE relnamespace = 'ninefold'::regnamespace AND relkind IN ('r', 'i')
     """
     traffic, weighings = Traffic(bench, postgres=True), []
-    # This fails if there is one already, which must not be dropped.
-    psql(url, "CREATE SCHEMA ninefold")
-    try:
+    with spare_schema(url):
         with bench.new_server(url):
             packs = may_pack and psql(url, "SELECT to_regclass('packed') IS NULL") == [["f"]]
         for _ in range(ROUNDS if packs else WARM_ROUNDS + 1):
@@ -241,6 +249,4 @@ def in_postgres(bench: Bench, url: str, *, may_pack: bool = True) -> float:
                 pack(bench, url, lambda sql: int(psql(url, sql)[0][0]))
             found = psql(url, f"VACUUM; {weigh}")
             weighings.append((traffic.finished, Counter({name: int(size) for name, size in found})))
-    finally:
-        psql(url, "DROP SCHEMA ninefold CASCADE")
     return growth(weighings)
