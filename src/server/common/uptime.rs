@@ -86,8 +86,7 @@ impl Uptime {
         if let Ok(answer) = timeout(SLOW_ANSWER, &mut answer).await {
             return answer;
         }
-        let now = clock::now();
-        self.count(Time(now.0.saturating_sub(SLOW_ANSWER.as_millis() as u64)), now);
+        self.count_slow_answer(clock::now());
         self.stalls.fetch_add(1, SeqCst);
         let _stall = Stall(self);
         answer.await
@@ -170,6 +169,12 @@ impl Uptime {
         }
     }
 
+    fn count_slow_answer(&self, now: Time) {
+        // It may be slow because of a longer stall, which must not be taken for counted.
+        self.count_any_stall(now);
+        self.count(Time(now.0.saturating_sub(SLOW_ANSWER.as_millis() as u64)), now);
+    }
+
     fn count(&self, from: Time, to: Time) {
         let counted_to = Time(self.counted_to.fetch_max(to.0, SeqCst));
         self.stalled_ms.inc_by(to.since(from.max(counted_to)));
@@ -208,6 +213,13 @@ mod tests {
         let uptime = Uptime::new(Time(0), Counter::default());
         (0..10).for_each(|read| uptime.count(Time(10 * read), Time(10 * read + 250)));
         assert_eq!(uptime.stalled_ms.get(), 340);
+    }
+
+    #[test]
+    fn a_freeze_counts_whole_if_a_slow_answer_is_the_first_to_notice() {
+        let uptime = Uptime::new(Time(0), Counter::default());
+        uptime.count_slow_answer(Time(2_000));
+        assert_eq!(uptime.stalled_ms(Time(2_000)), 2_000);
     }
 
     #[test]
