@@ -102,8 +102,10 @@ async fn an_event_crosses_once_and_the_loss_of_the_last_move_is_made_good() {
     for fan in &mut fans {
         assert_eq!(next(fan, "room").await["rev"], 3);
     }
-    game.o.ask(to(&game.room, "move", json!({"at": [4, 1], "rev": 3})), "moved").await;
-    assert_eq!(game.x.expect("moved").await["rev"], 4);
+    // The repair counts as downtime, of which everyone is sent a `room`.
+    game.o.send(to(&game.room, "move", json!({"at": [4, 1], "rev": 3}))).await;
+    assert_eq!(next(&mut game.o, "moved").await["rev"], 4);
+    assert_eq!(next(&mut game.x, "moved").await["rev"], 4);
 }
 
 #[tokio::test]
@@ -214,8 +216,9 @@ async fn a_player_whose_server_is_cut_off_is_sent_elsewhere_and_pays_nothing() {
     game.play(&OPENING).await;
     tap.cut.send_replace(true);
     assert_eq!(game.x.close_code().await, Some(1001));
-    let paused = next(&mut game.o, "room").await;
-    assert_eq!(paused["time_ms"]["x"], 600_000);
+    // Before that, the clock only stands where the fault found it.
+    let is_grace = |event: &Value| event["starts_in_ms"].as_u64() > Some(5_000);
+    assert_eq!(game.o.skip_to(is_grace).await["time_ms"]["x"], 600_000);
     assert_eq!(owner.again(&game.x).await.join(&game.room).await["time_ms"]["x"], 600_000);
 }
 
